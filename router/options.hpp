@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "netlist/grid/grid_design.hpp"
+
+namespace gridroute {
+
+enum class Algorithm : std::uint8_t { lee, astar, dijkstra, greedy, jps, theta, ida, dstar, hpa };
+enum class Heuristic : std::uint8_t { manhattan, euclidean, octile, chebyshev };
+enum class Strategy : std::uint8_t { negotiate, sequential };
+enum class Order : std::uint8_t { file, shortest, longest, random };
+enum class Effort : std::uint8_t { fast, normal, high };
+
+/// How one connection is searched for.
+struct SearchOptions {
+  Algorithm algorithm = Algorithm::astar;
+  std::optional<Heuristic> heuristic;  ///< default: the tightest admissible one for the moves
+  std::optional<double> weight;        ///< default: 1 in sequential routing; negotiation picks its own
+  std::optional<Moves> moves;          ///< grids only; default: the design's, or any for Theta*
+};
+
+/// Rules that a board's file leaves out, and the price of a via. Lengths are in millimetres.
+struct BoardOptions {
+  std::optional<double> edge_clearance;
+  std::optional<double> hole_clearance;
+  std::optional<double> min_width;
+  std::optional<double> via_cost;
+};
+
+struct RouteOptions {
+  SearchOptions search;
+  Strategy strategy = Strategy::negotiate;
+  Order order = Order::file;
+  Effort effort = Effort::normal;
+  std::vector<std::string> nets;       ///< names or glob patterns; empty: all
+  std::vector<std::string> skip_nets;  ///< the same
+  std::vector<std::string> layers;     ///< one count, or names; empty: all
+  bool reroute = false;                ///< rip up the selected nets' wiring first, unless it is fixed
+  BoardOptions board;
+  int threads = 0;  ///< 0: all cores. The result never depends on it.
+  std::uint64_t seed = 1;
+  std::optional<double> time_limit;  ///< seconds
+};
+
+}  // namespace gridroute

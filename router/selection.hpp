@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "router/options.hpp"
+
+namespace gridroute {
+
+/// Which nets `nets` and `skip_nets` leave to route. A word is matched literally first, then as a glob pattern, against
+/// the nets' names and their `classes` (one for each net, if given). Throws InputError if a word matches nothing.
+std::vector<bool> select_nets(const RouteOptions& options, std::span<const std::string> names,
+                              std::span<const std::string> classes = {});
+
+/// Which layers `layers` allows. Throws InputError for an unknown name or a count out of range.
+std::vector<bool> select_layers(const RouteOptions& options, std::span<const std::string> names);
+
+}  // namespace gridroute

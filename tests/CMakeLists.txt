@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Each folder is one test program, test_<folder>, compiled as one unit so that GoogleTest is parsed once.
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  elseif(sources)
+    add_executable(test_${folder} ${sources})
+    set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_compile_options(test_${folder} PRIVATE -O1)
+    target_compile_definitions(test_${folder} PRIVATE GRIDROUTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(test_${folder} PRIVATE gridroute_api GTest::gmock GTest::gtest_main)
+    gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
+  endif()
+endforeach()
