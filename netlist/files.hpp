@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace gridroute {
+
+/// The largest input that any reader accepts.
+inline constexpr std::size_t kMaxFileBytes = std::size_t{512} << 20;
+
+/// The bytes of a file or pipe, without a UTF-8 byte order mark. UTF-16 that has such a mark comes back as UTF-8.
+/// Line ends stay as they are. Throws InputError if the file cannot be read or is larger than `limit`.
+std::string read_file(const std::filesystem::path& path, std::size_t limit = kMaxFileBytes);
+
+/// Replaces the file in one step: after a failure or a kill, it is as it was. A symbolic link is followed, and an
+/// existing file keeps its permissions. Throws InputError if the file cannot be written.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws InputError if an output cannot be written, is named twice, or is one of the inputs under any name.
+/// Call it before the work, so that none is wasted. It changes no file.
+void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> inputs);
+
+/// The extension in lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace gridroute
