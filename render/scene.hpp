@@ -1,0 +1,121 @@
+#pragma once
+
+// Begin here. A Scene is what a design looks like, free of its kind and of any drawing library. The make_scene
+// functions build one, painter.hpp draws it on a Cairo context, and picture.hpp turns it into a file.
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "netlist/verdict.hpp"
+
+namespace gridroute {
+
+/// In the units of a Place. On a grid, a cell's centre has whole coordinates.
+struct ScenePoint {
+  float x = 0;
+  float y = 0;
+  bool operator==(const ScenePoint&) const = default;
+};
+
+/// Empty until it includes a point.
+struct SceneBox {
+  float x0 = std::numeric_limits<float>::max();
+  float y0 = std::numeric_limits<float>::max();
+  float x1 = std::numeric_limits<float>::lowest();
+  float y1 = std::numeric_limits<float>::lowest();
+
+  [[nodiscard]] bool empty() const { return x0 > x1; }
+  [[nodiscard]] float width() const { return x1 - x0; }
+  [[nodiscard]] float height() const { return y1 - y0; }
+  [[nodiscard]] ScenePoint centre() const { return {(x0 + x1) / 2, (y0 + y1) / 2}; }
+  [[nodiscard]] SceneBox grown(float by) const { return {x0 - by, y0 - by, x1 + by, y1 + by}; }
+  [[nodiscard]] bool meets(const SceneBox& box) const {
+    return x0 <= box.x1 && box.x0 <= x1 && y0 <= box.y1 && box.y0 <= y1;
+  }
+  void include(ScenePoint point);
+  void include(const SceneBox& box);
+};
+
+/// What a shape stands for. The theme turns it, with the layer, into a colour.
+enum class Role : std::uint8_t {
+  substrate,
+  region,
+  cell,
+  explored,
+  frontier,
+  blockage,
+  keepout,
+  outline,
+  plane,
+  supply,
+  wire,
+  pad,
+  via,
+  hole,
+  path,
+  pin,
+  source,
+  target,
+  open,
+};
+
+struct SceneShape {
+  enum class Kind : std::uint8_t { box, disc, line, polygon };
+
+  SceneBox bounds;  ///< all that a box or a disc needs
+  NetId net = kNoNet;
+  std::uint32_t first_point = 0;
+  std::uint32_t point_count = 0;
+  float width = 0;  ///< of a line, which has round ends; 0 is a hairline
+  Kind kind = Kind::box;
+};
+
+/// The shapes of one role on one layer.
+struct Sheet {
+  Role role = Role::wire;
+  int layer = -1;  ///< -1: every layer
+  std::vector<SceneShape> shapes;
+  std::vector<ScenePoint> points;
+
+  void add_box(const SceneBox& box, NetId net = kNoNet);
+  void add_disc(ScenePoint centre, float diameter, NetId net = kNoNet);
+  void add_line(std::span<const ScenePoint> corners, float width, NetId net = kNoNet);
+  void add_line(ScenePoint from, ScenePoint to, float width, NetId net = kNoNet);
+  /// Filled by the even-odd rule.
+  void add_polygon(std::span<const ScenePoint> corners, NetId net = kNoNet);
+  [[nodiscard]] std::span<const ScenePoint> points_of(const SceneShape& shape) const {
+    return std::span(points).subspan(shape.first_point, shape.point_count);
+  }
+};
+
+/// A net's name at one of its pins, shown where it fits.
+struct SceneLabel {
+  SceneBox pin;
+  NetId net = kNoNet;
+  int layer = -1;
+};
+
+enum class SceneKind : std::uint8_t { grid, search, board, chip };
+
+struct Scene {
+  SceneKind kind = SceneKind::grid;
+  std::string title;
+  std::string caption;  ///< one line of figures
+  SceneBox bounds;
+  std::vector<std::string> layers;
+  std::vector<std::string> nets;  ///< indexed by NetId
+  std::vector<Sheet> sheets;      ///< in the order of drawing
+  std::vector<SceneLabel> labels;
+  std::vector<ScenePoint> violations;
+
+  /// Boards and chips count y upward, grids downward.
+  [[nodiscard]] bool y_up() const { return kind == SceneKind::board || kind == SceneKind::chip; }
+
+  /// Adds what the checker found: the nets' names, the caption, open connections and violations.
+  void add_verdict(const Verdict& verdict);
+};
+
+}  // namespace gridroute
