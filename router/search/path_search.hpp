@@ -1,0 +1,66 @@
+#pragma once
+
+// Begin here: the one interface to every search on a cost grid.
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "router/grid/cost_grid.hpp"
+#include "router/options.hpp"
+
+namespace gridroute {
+
+/// One step of a search, in the order in which it happened.
+struct SearchEvent {
+  enum class Kind : std::uint8_t {
+    open,     ///< the cell joins the frontier, or gets a better cost there
+    expand,   ///< the cell leaves the frontier and its neighbours are looked at
+    restart,  ///< IDA* begins again, with `g` as its new bound; the frontier empties
+  };
+  Kind kind = Kind::open;
+  Cell cell;
+  float g = 0;  ///< the cost so far (from the goal in D* Lite, which searches backward)
+  float h = 0;  ///< the weighted estimate of the rest; f is g + h
+};
+
+/// A recording stops growing at this many events.
+inline constexpr std::size_t kMaxSearchEvents = 8'000'000;
+
+struct FoundPath {
+  Wire wire;  ///< corner points from a source to a target; empty if there is no path
+  double length = 0;
+  double cost = 0;  ///< with vias, bends, regions and steps against a layer's direction
+  std::uint64_t expanded = 0;
+  bool gave_up = false;  ///< IDA* met its work limit, so a path may yet exist
+
+  [[nodiscard]] bool found() const { return !wire.empty(); }
+};
+
+/// One algorithm on one grid, with its scratch and whatever it prepares. The grid must outlive it.
+class PathSearch {
+ public:
+  virtual ~PathSearch() = default;
+
+  /// A path from any of `sources` to any of `targets`, through cells that are not closed. Sources and targets that are
+  /// closed are ignored. If `events` is given, the search's steps are appended to it.
+  virtual FoundPath find(std::span<const CellId> sources, std::span<const CellId> targets,
+                         std::vector<SearchEvent>* events = nullptr) = 0;
+
+  /// Must be called after cells have been blocked, freed, claimed or let in. If the next query has the same targets,
+  /// D* Lite repairs its last search rather than beginning again.
+  virtual void cells_changed(std::span<const CellId> /*cells*/) {}
+};
+
+/// The moves that the options mean on a design: theirs, else any for Theta*, else the design's.
+Moves moves_for(const SearchOptions& options, Moves design_moves);
+
+/// Throws InputError, naming an algorithm that would do, if the chosen one cannot serve this grid or these moves.
+std::unique_ptr<PathSearch> make_search(const CostGrid& grid, const SearchOptions& options, Moves moves);
+
+/// A sentence on why these options may miss the cheapest path; empty if they always find it.
+std::string optimality_note(const SearchOptions& options, Moves moves);
+
+}  // namespace gridroute
