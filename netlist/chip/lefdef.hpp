@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "netlist/chip/chip.hpp"
+
+namespace gridroute {
+
+/// A file's text, and its name for messages.
+struct ChipFile {
+  std::string name;
+  std::string text;
+};
+
+/// Reads a DEF, placed or routed, with its LEF files, the technology first. Throws InputError.
+Chip read_chip(ChipFile def, std::span<const ChipFile> lefs);
+
+/// Adds the keep-outs of a qflow .obs file. Throws InputError.
+void read_obstructions(Chip& chip, const ChipFile& file);
+
+/// The DEF that was read, with the added wiring in its nets.
+std::string write_def(const Chip& chip);
+
+}  // namespace gridroute
