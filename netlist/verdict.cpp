@@ -21,7 +21,8 @@ Tally Verdict::total() const {
 }
 
 int Verdict::routed_nets() const {
-  return static_cast<int>(std::ranges::count_if(nets, [](const NetVerdict& net) { return net.tally.unconnected == 0; }));
+  return static_cast<int>(
+      std::ranges::count_if(nets, [](const NetVerdict& net) { return net.tally.unconnected == 0; }));
 }
 
 }  // namespace gridroute

@@ -1,1 +1,67 @@
-namespace gridroute {}
+#include "router/selection.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+
+#include "netlist/input_error.hpp"
+
+namespace gridroute {
+namespace {
+
+/// Sets `selected` to `value` for each net that `word` names.
+void mark_nets(const std::string& word, std::span<const std::string> names, std::span<const std::string> classes,
+               bool value, std::vector<bool>& selected) {
+  const auto mark = [&](const auto& matches) {
+    bool any = false;
+    for (std::size_t net = 0; net < names.size(); ++net) {
+      if (matches(names[net]) || (net < classes.size() && matches(classes[net]))) {
+        selected[net] = value;
+        any = true;
+      }
+    }
+    return any;
+  };
+  if (mark([&](const std::string& name) { return name == word; })) return;
+  if (mark([&](const std::string& name) { return fnmatch(word.c_str(), name.c_str(), FNM_NOESCAPE) == 0; })) return;
+  throw InputError(fmt::format("no net{} matches '{}'", classes.empty() ? "" : " or class", word));
+}
+
+}  // namespace
+
+std::vector<bool> select_nets(const RouteOptions& options, std::span<const std::string> names,
+                              std::span<const std::string> classes) {
+  std::vector<bool> selected(names.size(), options.nets.empty());
+  for (const std::string& word : options.nets) mark_nets(word, names, classes, true, selected);
+  for (const std::string& word : options.skip_nets) mark_nets(word, names, classes, false, selected);
+  return selected;
+}
+
+std::vector<bool> select_layers(const RouteOptions& options, std::span<const std::string> names) {
+  std::vector<bool> selected(names.size(), options.layers.empty());
+  if (options.layers.size() == 1) {
+    const std::string_view word = options.layers.front();
+    std::size_t count = 0;
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), count);
+    if (error == std::errc{} && end == word.end()) {
+      if (count < 1 || count > names.size()) {
+        throw InputError(fmt::format("cannot route on {} layers: the design has {}", count, names.size()));
+      }
+      std::fill_n(selected.begin(), count, true);
+      return selected;
+    }
+  }
+  for (const std::string& word : options.layers) {
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end()) {
+      throw InputError(fmt::format("no layer is named '{}'; the layers are {}", word, fmt::join(names, ", ")));
+    }
+    selected[found - names.begin()] = true;
+  }
+  return selected;
+}
+
+}  // namespace gridroute

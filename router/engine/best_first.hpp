@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace gridroute {
+
+enum class SearchEnd : std::uint8_t { found, exhausted, paused };
+
+template <class State>
+struct SearchOutcome {
+  SearchEnd end = SearchEnd::exhausted;
+  State goal{};
+  std::uint64_t expanded = 0;
+};
+
+/// The best-first loop behind Lee's expansion by cost, Dijkstra, A* and their relatives. After `budget` expansions it
+/// pauses, and a further call goes on. `open` holds the sources. The problem keeps the labels and answers:
+///   close(state)         false if the entry is stale; otherwise the state is now settled
+///   is_goal(state)
+///   expand(state, open)  labels and pushes each neighbour that this state improves
+template <class Problem, class Queue>
+auto best_first(Problem& problem, Queue& open, std::uint64_t budget = std::numeric_limits<std::uint64_t>::max()) {
+  using Outcome = SearchOutcome<decltype(open.pop())>;
+  std::uint64_t expanded = 0;
+  while (!open.empty()) {
+    if (expanded == budget) return Outcome{SearchEnd::paused, {}, expanded};
+    const auto state = open.pop();
+    if (!problem.close(state)) continue;
+    if (problem.is_goal(state)) return Outcome{SearchEnd::found, state, expanded};
+    ++expanded;
+    problem.expand(state, open);
+  }
+  return Outcome{SearchEnd::exhausted, {}, expanded};
+}
+
+/// A priority queue for small integer keys, which need not rise. Of equal keys the newest comes first, so that a search
+/// follows one of many equally good paths to its end. Keys above kMaxKey count as kMaxKey.
+template <class State>
+class BucketQueue {
+ public:
+  static constexpr std::uint32_t kMaxKey = (1U << 22U) - 1;
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+
+  /// The key of the entry that was popped last, unless a lower one has been pushed since.
+  [[nodiscard]] std::uint32_t level() const { return lowest_; }
+
+  void push(std::uint32_t key, State state) {
+    if (key >= heads_.size()) [[unlikely]] {
+      key = make_room(key);
+    }
+    std::uint64_t& word = filled_[key / 64];
+    const std::uint64_t bit = std::uint64_t{1} << (key % 64);
+    if (used_ == entries_.size()) [[unlikely]] {
+      entries_.resize(2 * used_ + 1024);
+    }
+    entries_[used_] = {state, (word & bit) != 0 ? heads_[key] : kEnd};
+    heads_[key] = used_++;
+    word |= bit;
+    lowest_ = std::min(lowest_, key);
+    highest_ = std::max(highest_, key);
+    ++size_;
+  }
+
+  State pop() {
+    std::uint32_t word = lowest_ / 64;
+    while (filled_[word] == 0) ++word;
+    lowest_ = word * 64 + std::countr_zero(filled_[word]);
+    const Entry& entry = entries_[heads_[lowest_]];
+    heads_[lowest_] = entry.next;
+    filled_[word] ^= std::uint64_t{entry.next == kEnd} << (lowest_ % 64);
+    --size_;
+    return entry.state;
+  }
+
+  void clear() {
+    if (size_ != 0) std::fill(filled_.begin() + lowest_ / 64, filled_.begin() + highest_ / 64 + 1, 0);
+    lowest_ = kMaxKey;
+    highest_ = size_ = used_ = 0;
+  }
+
+ private:
+  static constexpr std::uint32_t kEnd = std::numeric_limits<std::uint32_t>::max();
+
+  struct Entry {
+    State state;
+    std::uint32_t next;
+  };
+
+  std::uint32_t make_room(std::uint32_t key) {
+    key = std::min(key, kMaxKey);
+    heads_.resize(std::max<std::size_t>(std::bit_ceil(key + 1), 64));
+    filled_.resize(heads_.size() / 64);
+    return key;
+  }
+
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> heads_;   // valid where `filled_` has the key's bit
+  std::vector<std::uint64_t> filled_;  // a bit for each key
+  std::uint32_t lowest_ = kMaxKey;
+  std::uint32_t highest_ = 0;
+  std::uint32_t size_ = 0;
+  std::uint32_t used_ = 0;
+};
+
+}  // namespace gridroute
