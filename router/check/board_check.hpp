@@ -1,0 +1,59 @@
+#pragma once
+
+// The exact checker for boards. It shares geometry with the router, and nothing else.
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "netlist/board/board.hpp"
+#include "netlist/board/pour.hpp"
+#include "netlist/verdict.hpp"
+
+namespace gridroute {
+
+/// A pad, a track or a via, by its index in the board's list.
+struct BoardItem {
+  enum class Kind : std::uint8_t { pad, track, via };
+  Kind kind = Kind::pad;
+  int index = 0;
+
+  friend bool operator==(BoardItem, BoardItem) = default;
+};
+
+/// Which copper is joined. Two things have the same number if and only if they are on one island of one net.
+struct BoardIslands {
+  std::vector<int> of_pad;
+  std::vector<int> of_track;
+  std::vector<int> of_via;
+  std::vector<int> of_pour;
+  std::vector<Pour> pours;  ///< the planes, filled around the board's present wiring
+};
+
+/// A broken rule, with what breaks it.
+struct BoardFault {
+  Violation violation;
+  BoardItem item;                  ///< a track or a via; an added one unless `violation.in_input`
+  std::optional<BoardItem> other;  ///< for a short, a clearance or a via in a pad
+};
+
+/// All that one pass of the checker learns.
+struct BoardInspection {
+  Verdict verdict;
+  BoardIslands islands;
+  std::vector<BoardFault> faults;
+  /// Added tracks with a loose end, and added vias that join fewer than two layers. They break no rule.
+  std::vector<BoardItem> dangling;
+};
+
+/// Opens, violations and totals. Pads are never blamed, and faults of the design's own wiring are marked `in_input`.
+/// `connections` counts what is open without the added wiring.
+Verdict check(const Board& board);
+
+/// The same, with the items behind it, for a router that mends what fails.
+BoardInspection inspect(const Board& board);
+
+/// Connectivity alone.
+BoardIslands find_islands(const Board& board);
+
+}  // namespace gridroute
