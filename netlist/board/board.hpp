@@ -137,7 +137,7 @@ struct Spelling {
 struct Board {
   std::string name;
   std::vector<BoardLayer> layers;  ///< front to back
-  Region outline;                  ///< cut-outs are its holes
+  Polygons outline;                ///< cut-outs are its holes
   std::vector<ViaType> via_types;
   std::vector<NetClass> classes;  ///< the first holds the board's own rules, for copper without a net too
   std::vector<BoardNet> nets;     ///< indexed by NetId

@@ -74,13 +74,13 @@ void BoxIndex::erase(Id id) {
   }
 }
 
-RegionIndex::RegionIndex(const Region& region) : bounds_(gridroute::bounds(region)) {
+PolygonIndex::PolygonIndex(const Polygons& region) : bounds_(gridroute::bounds(region)) {
   for (const Ring& ring : region) for_each_edge(ring, [&](Point a, Point b) { edges_.push_back({a, b}); });
   index_ = BoxIndex(bounds_, edges_.size());
   for (BoxIndex::Id id = 0; id < std::ssize(edges_); ++id) index_.insert(id, gridroute::bounds(edges_[id]));
 }
 
-bool RegionIndex::contains(Point point) const {
+bool PolygonIndex::contains(Point point) const {
   if (!bounds_.contains(point)) return false;
   bool inside = false;
   index_.for_each({point, {bounds_.high.x, point.y}},
@@ -88,14 +88,14 @@ bool RegionIndex::contains(Point point) const {
   return inside;
 }
 
-double RegionIndex::edge_gap(const Stroke& stroke, Coord limit) const {
+double PolygonIndex::edge_gap(const Stroke& stroke, Coord limit) const {
   auto least = static_cast<double>(limit);
   index_.for_each(gridroute::bounds(stroke).grown(std::max<Coord>(limit, 0)),
                   [&](BoxIndex::Id id) { least = std::min(least, gap(edges_[id], stroke)); });
   return least;
 }
 
-double RegionIndex::edge_gap(const Shape& shape, Coord limit) const {
+double PolygonIndex::edge_gap(const Shape& shape, Coord limit) const {
   auto least = static_cast<double>(limit);
   index_.for_each(gridroute::bounds(shape).grown(std::max<Coord>(limit, 0)),
                   [&](BoxIndex::Id id) { least = std::min(least, gap(edges_[id], shape)); });

@@ -88,9 +88,9 @@ class BoxIndex {
 };
 
 /// A region prepared for many questions, such as a board's outline or a poured plane.
-class RegionIndex {
+class PolygonIndex {
  public:
-  explicit RegionIndex(const Region& region);
+  explicit PolygonIndex(const Polygons& region);
 
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] bool contains(Point point) const;

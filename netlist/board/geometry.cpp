@@ -68,7 +68,7 @@ Box bounds(const Ring& ring) {
 
 Box bounds(const Shape& shape) { return bounds(shape.points).grown(shape.radius); }
 
-Box bounds(const Region& region) {
+Box bounds(const Polygons& region) {
   Box box;
   for (const Ring& ring : region) box.add(bounds(ring));
   return box;
@@ -108,7 +108,7 @@ bool contains(const Ring& ring, Point point) {
   return inside;
 }
 
-bool contains(const Region& region, Point point) {
+bool contains(const Polygons& region, Point point) {
   return std::ranges::count_if(region, [&](const Ring& ring) { return contains(ring, point); }) % 2 == 1;
 }
 

@@ -81,7 +81,7 @@ struct Shape {
 
 /// An area of any form: the points inside an odd number of rings. Rings do not cross. Outer ones run anticlockwise,
 /// holes clockwise.
-using Region = std::vector<Ring>;
+using Polygons = std::vector<Ring>;
 
 Shape disc(Point centre, Coord radius);
 Shape rectangle(const Box& box);
@@ -111,7 +111,7 @@ constexpr Box bounds(const Stroke& stroke) {
 }
 Box bounds(const Ring& ring);
 Box bounds(const Shape& shape);
-Box bounds(const Region& region);
+Box bounds(const Polygons& region);
 
 /// From `point` to the segment from `a` to `b`.
 inline double squared_distance(Point point, Point a, Point b) {
@@ -150,7 +150,7 @@ double gap(const Shape& one, const Shape& other);
 
 /// Points on the very edge of a ring or a region may count either way.
 bool contains(const Ring& ring, Point point);
-bool contains(const Region& region, Point point);
+bool contains(const Polygons& region, Point point);
 inline bool contains(const Shape& shape, Point point) { return gap(point, shape) <= 0; }
 
 /// How far inside the shape `point` lies: the radius of a disc there that the shape covers. Negative outside.

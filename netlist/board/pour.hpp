@@ -12,7 +12,7 @@ struct Pour {
   int layer = 0;
   int plane = 0;  ///< an index into the board's planes
   /// Where the centre line of the narrowest strip that still conducts may lie: one outer ring, then its holes.
-  Region core;
+  Polygons core;
   /// The copper is `core` grown by this much. Copper of the net that comes nearer to the core than this is joined.
   Coord reach = 0;
 };

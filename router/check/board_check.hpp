@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "netlist/board/board.hpp"
+#include "netlist/board/box_index.hpp"
 #include "netlist/board/pour.hpp"
 #include "netlist/verdict.hpp"
 
@@ -27,7 +29,11 @@ struct BoardIslands {
   std::vector<int> of_track;
   std::vector<int> of_via;
   std::vector<int> of_pour;
-  std::vector<Pour> pours;  ///< the planes, filled around the board's present wiring
+  std::vector<Pour> pours;          ///< the planes, filled around the board's present wiring
+  std::vector<PolygonIndex> cores;  ///< of each pour
+
+  /// The island of the net's pour whose core holds `point`, or -1.
+  [[nodiscard]] int island_at(NetId net, int layer, Point point) const;
 };
 
 /// A broken rule, with what breaks it.
@@ -42,6 +48,8 @@ struct BoardInspection {
   Verdict verdict;
   BoardIslands islands;
   std::vector<BoardFault> faults;
+  /// The two ends of each of the verdict's opens: pads, except on an island that has none.
+  std::vector<std::pair<BoardItem, BoardItem>> opens;
   /// Added tracks with a loose end, and added vias that join fewer than two layers. They break no rule.
   std::vector<BoardItem> dangling;
 };
