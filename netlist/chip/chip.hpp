@@ -51,13 +51,16 @@ struct Layer {
   [[nodiscard]] Coord spacing_for(Coord thickness, Coord run) const;
 };
 
+/// Where a via comes from. One made from a VIARULE, for two layers that have no other, is defined in the DEF if used.
+enum class ViaOrigin : std::uint8_t { lef, def, rule };
+
 struct ViaType {
   std::string name;
   std::vector<Shape> shapes;
   int below = -1;  ///< its lowest and highest routing layers
   int above = -1;
   bool is_default = false;
-  bool from_def = false;  ///< defined in the DEF, not by the technology
+  ViaOrigin origin = ViaOrigin::lef;
 };
 
 struct MacroPin {
@@ -165,6 +168,7 @@ struct Chip {
   std::vector<chip::Net> nets;         ///< those of NETS in order, then those that are only in SPECIALNETS
   std::vector<std::string> notes;      ///< on rules in the files that are not enforced
   std::shared_ptr<const std::string> def_text;
+  chip::TextSpan vias_heading;  ///< "VIAS n ;" in the DEF, or an empty span where it belongs
 
   [[nodiscard]] double microns(double length) const { return length / units_per_micron; }
   [[nodiscard]] Place place(chip::Point at, int layer = -1) const { return {microns(at.x), microns(at.y), layer}; }
