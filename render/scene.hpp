@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "netlist/verdict.hpp"
@@ -20,12 +21,18 @@ struct ScenePoint {
   bool operator==(const ScenePoint&) const = default;
 };
 
+inline ScenePoint scene_point(const Place& place) { return {static_cast<float>(place.x), static_cast<float>(place.y)}; }
+
 /// Empty until it includes a point.
 struct SceneBox {
   float x0 = std::numeric_limits<float>::max();
   float y0 = std::numeric_limits<float>::max();
   float x1 = std::numeric_limits<float>::lowest();
   float y1 = std::numeric_limits<float>::lowest();
+
+  static SceneBox around(ScenePoint centre, float side) {
+    return SceneBox{centre.x, centre.y, centre.x, centre.y}.grown(side / 2);
+  }
 
   [[nodiscard]] bool empty() const { return x0 > x1; }
   [[nodiscard]] float width() const { return x1 - x0; }
@@ -39,7 +46,8 @@ struct SceneBox {
   void include(const SceneBox& box);
 };
 
-/// What a shape stands for. The theme turns it, with the layer, into a colour.
+/// What a shape stands for, from the bottom of the picture to its top. The theme turns it, with the layer, into a
+/// colour.
 enum class Role : std::uint8_t {
   substrate,
   region,
@@ -54,12 +62,12 @@ enum class Role : std::uint8_t {
   wire,
   pad,
   via,
-  hole,
   path,
   pin,
   source,
   target,
   open,
+  violation,
 };
 
 struct SceneShape {
@@ -111,11 +119,21 @@ struct Scene {
   std::vector<SceneLabel> labels;
   std::vector<ScenePoint> violations;
 
-  /// Boards and chips count y upward, grids downward.
-  [[nodiscard]] bool y_up() const { return kind == SceneKind::board || kind == SceneKind::chip; }
+  /// Grids count y downward; boards and chips upward.
+  [[nodiscard]] bool on_cells() const { return kind == SceneKind::grid || kind == SceneKind::search; }
+
+  /// The sheet for a role and a layer, added in its place if it is new. The next call may move it.
+  Sheet& sheet(Role role, int layer = -1);
 
   /// Adds what the checker found: the nets' names, the caption, open connections and violations.
   void add_verdict(const Verdict& verdict);
 };
+
+/// "97.5%". Rounded down, so that only a complete result reads 100%.
+std::string percent_text(double share);
+/// With one decimal, unless it is whole.
+std::string length_text(double length);
+/// "1 via", "2 vias".
+std::string count_text(std::size_t count, std::string_view noun);
 
 }  // namespace gridroute

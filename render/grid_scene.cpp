@@ -1,0 +1,122 @@
+#include "render/grid_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace gridroute {
+namespace {
+
+// Sizes in cells.
+constexpr float kWireWidth = 0.42F;
+constexpr float kPathWidth = 0.5F;
+constexpr float kViaDiameter = 0.72F;
+constexpr float kPinSide = 0.76F;
+constexpr float kEndDiameter = 0.94F;
+
+ScenePoint centre_of(const Cell& cell) { return {static_cast<float>(cell.x), static_cast<float>(cell.y)}; }
+
+SceneBox box_of(const CellRect& rect) {
+  SceneBox box;
+  box.include(centre_of({rect.x0, rect.y0}));
+  box.include(centre_of({rect.x1, rect.y1}));
+  return box.grown(0.5F);
+}
+
+void add_map(Scene& scene, const std::vector<std::string>& map) {
+  for (int y = 0; y < std::ssize(map); ++y) {
+    const std::string& row = map[y];
+    for (std::size_t begin = row.find('#'); begin != std::string::npos;) {
+      const std::size_t end = std::min(row.find_first_not_of('#', begin), row.size());
+      scene.sheet(Role::blockage).add_box(box_of({static_cast<int>(begin), y, static_cast<int>(end) - 1, y}));
+      begin = row.find('#', end);
+    }
+  }
+}
+
+/// One line for each stretch on a layer, and a via between stretches.
+void add_wire(Scene& scene, const Wire& wire, NetId net, std::vector<ScenePoint>& stretch) {
+  for (std::size_t index = 0; index < wire.size(); ++index) {
+    const Cell& corner = wire[index];
+    const bool last = index + 1 == wire.size();
+    stretch.push_back(centre_of(corner));
+    if (!last && wire[index + 1].layer == corner.layer) continue;
+    if (stretch.size() > 1) scene.sheet(Role::wire, corner.layer).add_line(stretch, kWireWidth, net);
+    if (!last) scene.sheet(Role::via).add_disc(stretch.back(), kViaDiameter, net);
+    stretch.clear();
+  }
+}
+
+void add_nets(Scene& scene, const GridDesign& design) {
+  std::vector<ScenePoint> stretch;
+  for (NetId net = 0; net < std::ssize(design.nets); ++net) {
+    scene.nets.push_back(design.nets[net].name);
+    for (const Wire& wire : design.nets[net].wires) add_wire(scene, wire, net, stretch);
+    for (const Cell& pin : design.nets[net].pins) {
+      const SceneBox box = SceneBox::around(centre_of(pin), kPinSide);
+      scene.sheet(Role::pin, pin.layer).add_box(box, net);
+      scene.labels.push_back({box, net, pin.layer});
+    }
+  }
+}
+
+Scene scene_of(const GridDesign& design, SceneKind kind) {
+  Scene scene{.kind = kind, .title = design.name, .bounds = box_of({0, 0, design.width - 1, design.height - 1})};
+  for (const GridLayer& layer : design.layers) {
+    scene.layers.push_back(layer.name.empty() ? fmt::format("layer {}", scene.layers.size()) : layer.name);
+  }
+  // With one layer, "this layer" and "every layer" should look alike.
+  const auto shown_layer = [&](const CellRect& rect) { return design.layers.size() == 1 ? kAllLayers : rect.layer; };
+  scene.sheet(Role::substrate).add_box(scene.bounds);
+  for (const Region& region : design.regions) {
+    scene.sheet(Role::region, shown_layer(region.rect)).add_box(box_of(region.rect));
+  }
+  for (const CellRect& rect : design.blockages) scene.sheet(Role::blockage, shown_layer(rect)).add_box(box_of(rect));
+  add_map(scene, design.map);
+  add_nets(scene, design);
+  return scene;
+}
+
+/// Neighbours in a row become one box.
+void add_cells(Sheet& sheet, std::span<const Cell> cells) {
+  constexpr int kRowShift = 16;
+  static_assert(kMaxGridSide < 1 << kRowShift);
+  std::vector<std::uint32_t> keys;
+  keys.reserve(cells.size());
+  for (const Cell& cell : cells) keys.push_back(static_cast<std::uint32_t>(cell.y) << kRowShift | cell.x);
+  std::ranges::sort(keys);
+  for (auto first = keys.begin(); first != keys.end();) {
+    auto last = first;
+    while (last + 1 != keys.end() && last[1] - last[0] <= 1) ++last;
+    const int y = static_cast<int>(*first >> kRowShift);
+    sheet.add_box(box_of({static_cast<std::uint16_t>(*first), y, static_cast<std::uint16_t>(*last), y}));
+    first = last + 1;
+  }
+}
+
+}  // namespace
+
+Scene make_scene(const GridDesign& design, const Verdict& verdict) {
+  Scene scene = scene_of(design, SceneKind::grid);
+  scene.add_verdict(verdict);
+  return scene;
+}
+
+Scene make_search_scene(const GridDesign& design, const SearchPicture& search) {
+  Scene scene = scene_of(design, SceneKind::search);
+  if (!search.title.empty()) scene.title = search.title;
+  scene.caption = search.caption;
+  add_cells(scene.sheet(Role::explored), search.explored);
+  add_cells(scene.sheet(Role::frontier), search.frontier);
+  for (const Wire& path : search.paths) {
+    std::vector<ScenePoint> corners(path.size());
+    std::ranges::transform(path, corners.begin(), centre_of);
+    scene.sheet(Role::path).add_line(corners, kPathWidth);
+  }
+  for (const Cell& cell : search.sources) scene.sheet(Role::source).add_disc(centre_of(cell), kEndDiameter);
+  for (const Cell& cell : search.targets) scene.sheet(Role::target).add_disc(centre_of(cell), kEndDiameter);
+  return scene;
+}
+
+}  // namespace gridroute

@@ -1,0 +1,106 @@
+#include "render/labels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace gridroute {
+namespace {
+
+// Sizes in pixels.
+constexpr double kSmallestText = 8;
+constexpr double kLargestText = 16;
+constexpr double kTagText = 10;
+constexpr double kSmallestTaggedPin = 6;
+constexpr std::size_t kMostTags = 400;  // a crowd of names hides the wiring
+
+/// A generous guess, so that names that cannot fit are never shaped.
+double guess_width(std::string_view name, double size) { return 0.66 * size * static_cast<double>(name.size()); }
+
+/// Which parts of a frame are taken, in coarse squares.
+class Occupancy {
+ public:
+  explicit Occupancy(const PixelBox& frame)
+      : frame_(frame), columns_(square(frame.width) + 1), taken_(columns_ * (square(frame.height) + 1)) {}
+
+  /// Takes the box if it is inside the frame and free, or if `force` is set.
+  bool claim(const PixelBox& box, bool force = false) {
+    if (box.x < frame_.x || box.y < frame_.y || box.right() > frame_.right() || box.bottom() > frame_.bottom()) {
+      return false;
+    }
+    const auto row = [&](std::size_t number) {
+      const std::size_t first = square(box.x - frame_.x);
+      return std::span(taken_).subspan(number * columns_ + first, square(box.right() - frame_.x) - first + 1);
+    };
+    const std::size_t top = square(box.y - frame_.y);
+    const std::size_t bottom = square(box.bottom() - frame_.y);
+    for (std::size_t number = top; number <= bottom && !force; ++number) {
+      if (std::ranges::count(row(number), 1) > 0) return false;
+    }
+    for (std::size_t number = top; number <= bottom; ++number) std::ranges::fill(row(number), 1);
+    return true;
+  }
+
+ private:
+  static std::size_t square(double pixels) { return static_cast<std::size_t>(pixels / 2); }
+
+  PixelBox frame_;
+  std::size_t columns_;
+  std::vector<char> taken_;
+};
+
+bool write_inside(Canvas& canvas, const PixelBox& pin, std::string_view name, Colour background) {
+  const bool upright = pin.height > 1.3 * pin.width;
+  const double along = upright ? pin.height : pin.width;
+  const double across = upright ? pin.width : pin.height;
+  const double size = std::floor(std::min({kLargestText, 0.8 * across, (along - 1) / guess_width(name, 1)}));
+  if (size < kSmallestText) return false;
+  canvas.text(pin.centre(), name, {size, background.contrast(), Align::centre, false, 0, upright});
+  return true;
+}
+
+void write_beside(Canvas& canvas, Occupancy& occupancy, const PixelBox& pin, std::string_view name, Colour background) {
+  constexpr double kGap = 2.5;
+  constexpr double kHeight = kTagText + 2;
+  const double width = guess_width(name, kTagText) + 3;
+  const double above = pin.y - kGap - kHeight;
+  const double below = pin.bottom() + kGap;
+  const double middle = pin.centre().x - width / 2;
+  const double level = pin.centre().y - kHeight / 2;
+  for (const auto [x, y] : std::array<PixelPoint, 4>{
+           {{middle, above}, {middle, below}, {pin.right() + kGap, level}, {pin.x - kGap - width, level}}}) {
+    const PixelBox tag{x, y, width, kHeight};
+    if (!occupancy.claim(tag)) continue;
+    canvas.fill(tag, background.faded(0.75F));
+    return canvas.text(tag.centre(), name, {kTagText, background.contrast(), Align::centre});
+  }
+}
+
+}  // namespace
+
+void paint_labels(Canvas& canvas, const Scene& scene, const Viewport& view, const Look& look) {
+  const SceneBox seen = view.visible();
+  const Role role = scene.on_cells() ? Role::pin : Role::pad;
+  std::vector<const SceneLabel*> tags;
+  std::vector<PixelBox> pins;
+  for (const SceneLabel& label : scene.labels) {
+    const PixelBox pin = view.to_pixels(label.pin);
+    if (std::min(pin.width, pin.height) < kSmallestTaggedPin || !label.pin.meets(seen) || !look.shows(label.layer)) {
+      continue;
+    }
+    pins.push_back(pin);
+    if (!look.lit_nets.empty() && !look.lights(label.net)) continue;
+    const bool written =
+        write_inside(canvas, pin, scene.nets[label.net], colour_of(scene, role, label.layer, label.net));
+    if (!written && scene.on_cells()) tags.push_back(&label);
+  }
+  if (tags.empty() || tags.size() > kMostTags) return;
+  Occupancy occupancy(view.frame);
+  for (const PixelBox& pin : pins) occupancy.claim(pin, true);
+  for (const SceneLabel* label : tags) {
+    write_beside(canvas, occupancy, view.to_pixels(label->pin), scene.nets[label->net],
+                 colour_of(scene, Role::substrate));
+  }
+}
+
+}  // namespace gridroute
