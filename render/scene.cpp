@@ -64,10 +64,9 @@ void Sheet::add_polygon(std::span<const ScenePoint> corners, NetId net) {
 
 Sheet& Scene::sheet(Role role, int layer) {
   const auto rank = [this](Role of, int on) {
-    // Everything on one layer stays together, under what joins layers. A board is seen from its first layer.
-    const bool stacked = of >= Role::plane && of <= Role::wire;
-    return std::array{static_cast<int>(stacked ? Role::plane : of), kind == SceneKind::board ? -on : on,
-                      static_cast<int>(of)};
+    // A board is seen from its first layer. A chip's pins lie under the wires that reach them.
+    if (kind == SceneKind::chip && of == Role::pad) return std::array{static_cast<int>(Role::supply), on, 1};
+    return std::array{static_cast<int>(of), kind == SceneKind::board ? -on : on, 0};
   };
   const auto place = std::ranges::lower_bound(sheets, rank(role, layer), {},
                                               [&](const Sheet& other) { return rank(other.role, other.layer); });

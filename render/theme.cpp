@@ -46,6 +46,11 @@ Colour blockage_colour(const Scene& scene, int layer) {
   return {0x9aa1ad};
 }
 
+Colour pad_colour(const Scene& scene, int layer) {
+  if (scene.kind == SceneKind::chip) return layer_colour(scene, layer).toward(substrate_colour(scene.kind), 0.4F);
+  return layer < 0 ? Colour{0xe3b94f} : layer_colour(scene, layer).toward(kPaper, 0.3F);
+}
+
 }  // namespace
 
 Colour Colour::toward(Colour other, float share) const {
@@ -83,7 +88,7 @@ Colour colour_of(const Scene& scene, Role role, int layer, NetId net) {
     case Role::plane: return metal.faded(0.16F);
     case Role::supply: return metal.faded(0.35F);
     case Role::wire: return metal.faded(scene.kind == SceneKind::chip ? 0.75F : 0.9F);
-    case Role::pad: return layer < 0 ? Colour{0xe3b94f} : metal.toward(kPaper, 0.3F);
+    case Role::pad: return pad_colour(scene, layer);
     case Role::via: return on_paper ? Colour{0x39404e} : Colour{0xdfe3ea};
     case Role::path: return {0xffe000};
     case Role::pin: return layer < 0 ? substrate_colour(scene.kind).contrast() : metal.toward(kBlack, 0.25F);

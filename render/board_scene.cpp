@@ -1,0 +1,87 @@
+#include "render/board_scene.hpp"
+
+#include <bit>
+
+namespace gridroute {
+namespace {
+
+float millimetres(Coord length) { return static_cast<float>(to_millimetres(static_cast<double>(length))); }
+ScenePoint point_of(Point point) { return {millimetres(point.x), millimetres(point.y)}; }
+SceneBox box_of(const Box& box) {
+  return {millimetres(box.low.x), millimetres(box.low.y), millimetres(box.high.x), millimetres(box.high.y)};
+}
+
+std::vector<ScenePoint> points_of(const std::vector<Point>& corners, bool closed) {
+  std::vector<ScenePoint> points(corners.size());
+  std::ranges::transform(corners, points.begin(), point_of);
+  if (closed && !points.empty()) points.push_back(points.front());
+  return points;
+}
+
+/// Each further ring is reached from the first corner and left the same way, which the even-odd rule cancels out.
+void add_area(Sheet& sheet, const Ring& first, std::span<const Ring> others, NetId net) {
+  std::vector<ScenePoint> corners = points_of(first, true);
+  for (const Ring& ring : others) {
+    std::ranges::copy(points_of(ring, true), std::back_inserter(corners));
+    corners.push_back(corners.front());
+  }
+  sheet.add_polygon(corners, net);
+}
+
+bool is_upright_rectangle(const Shape& shape) {
+  bool upright = shape.filled && shape.points.size() == 4 && shape.holes.empty() && shape.radius == 0;
+  for_each_edge(shape.points, [&](Point a, Point b) { upright = upright && (a.x == b.x || a.y == b.y); });
+  return upright;
+}
+
+void add_shape(Sheet& sheet, const Shape& shape, NetId net) {
+  const float diameter = 2 * millimetres(shape.radius);
+  if (shape.points.size() == 1) return sheet.add_disc(point_of(shape.points[0]), diameter, net);
+  if (is_upright_rectangle(shape)) return sheet.add_box(box_of(bounds(shape)), net);
+  if (shape.filled) add_area(sheet, shape.points, shape.holes, net);
+  if (shape.radius > 0 || !shape.filled) sheet.add_line(points_of(shape.points, shape.filled), diameter, net);
+}
+
+/// The only layer in the set, or -1.
+int sole_layer(LayerMask layers) { return std::has_single_bit(layers) ? std::countr_zero(layers) : -1; }
+
+void add_outline(Scene& scene, const Polygons& outline) {
+  if (outline.empty()) return scene.sheet(Role::substrate).add_box(scene.bounds);
+  add_area(scene.sheet(Role::substrate), outline.front(), std::span(outline).subspan(1), kNoNet);
+  for (const Ring& ring : outline) scene.sheet(Role::outline).add_line(points_of(ring, true), 0);
+}
+
+void add_pad(Scene& scene, const Pad& pad) {
+  const int layer = sole_layer(pad.layers);
+  for (const LayerShape& copper : pad.shapes) add_shape(scene.sheet(Role::pad, layer), copper.shape, pad.net);
+  const SceneBox box = box_of(bounds(pad.shapes.front().shape));
+  scene.bounds.include(box);
+  if (pad.net != kNoNet) scene.labels.push_back({box, pad.net, layer});
+}
+
+}  // namespace
+
+Scene make_scene(const Board& board, const Verdict& verdict) {
+  Scene scene{.kind = SceneKind::board, .title = board.name};
+  for (const BoardLayer& layer : board.layers) scene.layers.push_back(layer.name);
+  if (!board.outline.empty()) scene.bounds = box_of(bounds(board.outline));
+  for (const Pad& pad : board.pads) add_pad(scene, pad);
+  add_outline(scene, board.outline);
+  for (const Keepout& keepout : board.keepouts) {
+    add_shape(scene.sheet(Role::keepout, sole_layer(keepout.layers)), keepout.shape, kNoNet);
+  }
+  for (const Plane& plane : board.planes) {
+    add_area(scene.sheet(Role::plane, plane.layer), plane.shape.points, plane.shape.holes, plane.net);
+  }
+  for (const Track& track : board.tracks) {
+    scene.sheet(Role::wire, track.layer)
+        .add_line(point_of(track.a), point_of(track.b), millimetres(track.width), track.net);
+  }
+  for (const Via& via : board.vias) {
+    scene.sheet(Role::via).add_disc(point_of(via.at), 2 * millimetres(board.via_types[via.type].radius), via.net);
+  }
+  scene.add_verdict(verdict);
+  return scene;
+}
+
+}  // namespace gridroute
