@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "router/grid/zeroed_array.hpp"
+#include "router/engine/zeroed_array.hpp"
 
 namespace gridroute {
 
@@ -45,6 +45,15 @@ class BitArray {
   [[nodiscard]] std::uint64_t from(std::size_t first) const { return load(first / 8 + 8) >> (first % 8); }
   /// The bits from `last` downward, `last` highest. Those past the window may read as clear.
   [[nodiscard]] std::uint64_t up_to(std::size_t last) const { return load(last / 8 + 1) << (7 - last % 8); }
+
+  /// Eight bits from each of eight rows that are `stride` apart, a row to a byte. Rows from `rows` on read as clear.
+  [[nodiscard]] std::uint64_t block(std::size_t first, std::size_t stride, int rows) const {
+    std::uint64_t bits = 0;
+    for (int row = 0; row < std::min(rows, 8); ++row) bits |= (from(first + row * stride) & 0xFF) << (8 * row);
+    return bits;
+  }
+  /// Sets those of eight bits, from a multiple of eight on, that are set in `bits`.
+  void set_byte(std::size_t first, std::uint8_t bits) { word(first) |= std::uint64_t{bits} << (first % 64); }
 
  private:
   static std::uint64_t mask(std::size_t bit) { return std::uint64_t{1} << (bit % 64); }

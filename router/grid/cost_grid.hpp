@@ -61,7 +61,7 @@ class CostGrid {
   [[nodiscard]] const GridCosts& costs() const { return costs_; }
   [[nodiscard]] Direction direction(int layer) const { return directions_[layer]; }
   [[nodiscard]] bool routable(int layer) const { return routable_[layer]; }
-  [[nodiscard]] bool has_regions() const { return !surcharges_.empty(); }
+  [[nodiscard]] bool has_regions() const { return surcharges_.size() != 0; }
   /// What the length of a step into this cell is multiplied by; at least 1.
   [[nodiscard]] float weight(CellId id) const { return has_regions() ? 1 + surcharges_[id] : 1; }
   [[nodiscard]] float max_weight() const { return max_weight_; }
