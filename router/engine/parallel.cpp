@@ -44,8 +44,8 @@ Workers::~Workers() = default;
 
 int Workers::count() const { return pool_->count; }
 
-void Workers::for_each(std::size_t size, const std::function<void(std::size_t, int)>& task) {
-  if (size < 2 || count() == 1) {
+void Workers::for_each(std::size_t size, const std::function<void(std::size_t, int)>& task, std::size_t worth_sharing) {
+  if (size < worth_sharing || count() == 1) {
     for (std::size_t index = 0; index < size; ++index) task(index, 0);
     return;
   }

@@ -20,7 +20,8 @@ class Workers {
   /// Calls `task(index, worker)` for each index below `size`, in any order. Calls with the same `worker`, which is
   /// below count(), never overlap. Tasks store their results by index, so that the outcome does not depend on the
   /// threads.
-  void for_each(std::size_t size, const std::function<void(std::size_t, int)>& task);
+  /// Fewer than `worth_sharing` tasks run on the calling thread.
+  void for_each(std::size_t size, const std::function<void(std::size_t, int)>& task, std::size_t worth_sharing = 2);
 
  private:
   struct Pool;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "router/engine/query.hpp"
+
+namespace gridroute {
+
+/// A Space behind virtual calls, one for each search or path. Only the search is compiled for each kind of space; the
+/// strategies are compiled once. See space.hpp for the contracts.
+class AnySpace {
+ public:
+  virtual ~AnySpace() = default;
+
+  [[nodiscard]] virtual Extent extent() const = 0;
+  [[nodiscard]] virtual Tuning tuning() const = 0;
+  [[nodiscard]] virtual int net_count() const = 0;
+  [[nodiscard]] virtual int terminal_count(NetId net) const = 0;
+  [[nodiscard]] virtual std::span<const Access> accesses(NetId net, int terminal) const = 0;
+  [[nodiscard]] virtual Place place(Node node) const = 0;
+
+  /// `worker` picks the scratch memory; it is below the number given to set_workers().
+  [[nodiscard]] virtual Answer search(const Query& query, int worker) = 0;
+  virtual void set_workers(int count) = 0;
+  /// The true cost (Purpose::tidy) of a run of nodes, and a lower bound for any run between two aims.
+  [[nodiscard]] virtual Cost cost(NetId net, std::span<const Node> nodes) const = 0;
+  [[nodiscard]] virtual Cost estimate(NetId net, Node from, const Aim& to) const = 0;
+  [[nodiscard]] virtual std::vector<std::size_t> conflicts(NetId net, const Path& path) const = 0;
+
+  virtual void occupy(NetId net, const Path& path) = 0;
+  virtual void release(NetId net, const Path& path) = 0;
+  virtual void add_history(Node node, Cost amount) = 0;
+  virtual void clear_history() = 0;
+};
+
+}  // namespace gridroute

@@ -1,0 +1,63 @@
+#include "router/engine/causes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "router/engine/conflicts.hpp"
+#include "router/engine/job.hpp"
+
+namespace gridroute {
+namespace {
+
+constexpr std::size_t kNetsNamed = 4;
+constexpr double kCrossingPrice = 10;  // in steps
+
+void explain(Job& job, NetId net, Cause& cause) {
+  Wiring& wiring = job.wiring();
+  const Method method{.prices = {Purpose::repair, job.steps(kCrossingPrice), false, 2}, .margin = job.tuning().margin};
+  Draft draft(wiring.tree(net), wiring.terminals(net));
+  cause.walled_in = !job.joiner().join_island(net, draft, method, cause.terminals.front());
+  if (cause.walled_in) return;
+  Tree forced = draft.finish();
+  const std::vector<Node> contested = new_conflicts(wiring, net, forced, wiring.tree(net));
+  if (contested.empty()) return;
+  wiring.begin_trial();
+  wiring.commit(net, std::move(forced));
+  cause.in_the_way = nets_in_conflict(wiring, net, contested);
+  wiring.roll_back();
+}
+
+}  // namespace
+
+std::string Cause::text(const std::function<std::string(NetId)>& name) const {
+  if (stopped) return "routing was stopped first";
+  if (walled_in) return "walled in by fixed obstacles or other nets' pins";
+  if (in_the_way.empty()) return "no legal path was found";
+  std::string clause = in_the_way.size() == 1 ? "blocked by net " : "blocked by nets ";
+  for (std::size_t index = 0; index < std::min(in_the_way.size(), kNetsNamed); ++index) {
+    clause += (index == 0 ? "" : ", ") + name(in_the_way[index]);
+  }
+  if (in_the_way.size() > kNetsNamed) clause += " and " + std::to_string(in_the_way.size() - kNetsNamed) + " more";
+  return clause;
+}
+
+std::vector<Cause> find_causes(Job& job, NetId net) {
+  const Wiring& wiring = job.wiring();
+  if (wiring.open(net) == 0) return {};
+  Draft draft(wiring.tree(net), wiring.terminals(net));
+  std::map<Joint, std::vector<int>> islands;
+  for (int terminal = 0; terminal < draft.terminals(); ++terminal) islands[draft.island(terminal)].push_back(terminal);
+  std::vector<Cause> causes;
+  causes.reserve(islands.size());
+  for (auto& [island, terminals] : islands) causes.push_back({.terminals = std::move(terminals)});
+  causes.erase(std::ranges::max_element(causes, {}, [&](const Cause& cause) {
+    return wiring.terminal_box(net, cause.terminals.front()).empty() ? 0 : cause.terminals.size();
+  }));
+  for (Cause& cause : causes) {
+    cause.stopped = job.must_stop();
+    if (!cause.stopped) explain(job, net, cause);
+  }
+  return causes;
+}
+
+}  // namespace gridroute

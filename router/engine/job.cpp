@@ -1,0 +1,111 @@
+#include "router/engine/job.hpp"
+
+#include <algorithm>
+
+namespace gridroute {
+namespace {
+
+constexpr std::size_t kBatchesInPass = 16;
+constexpr std::size_t kLargestBatch = 4096;
+constexpr double kGreedyWeight = 16;
+
+std::vector<SketchLine> sketch(const Wiring& wiring) {
+  std::vector<SketchLine> lines;
+  for (const NetId net : wiring.nets()) {
+    for (const Branch& branch : wiring.tree(net).branches) {
+      const std::vector<Node>& nodes = branch.path->nodes;
+      SketchLine& line = lines.emplace_back(SketchLine{net, {}});
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const bool straight = i > 0 && i + 1 < nodes.size() && nodes[i - 1].x + nodes[i + 1].x == 2 * nodes[i].x &&
+                              nodes[i - 1].y + nodes[i + 1].y == 2 * nodes[i].y &&
+                              nodes[i - 1].layer == nodes[i + 1].layer;
+        if (!straight) line.points.push_back(wiring.space().place(nodes[i]));
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+Job::Job(AnySpace& space, const RouteOptions& options, const Observer& observer)
+    : options_(options), observer_(observer), wiring_(space), workers_(options.threads), random_(options.seed) {
+  space.set_workers(workers_.count());
+  for (int worker = 0; worker < workers_.count(); ++worker) {
+    joiners_.emplace_back(wiring_, [&space, worker](const Query& query) { return space.search(query, worker); });
+  }
+  progress_.connections = wiring_.connections();
+  progress_.sketch = [this] { return sketch(wiring_); };
+}
+
+double Job::weight(double usual) const {
+  switch (options_.search.algorithm) {
+    case Algorithm::lee:
+    case Algorithm::dijkstra: return 0;
+    case Algorithm::greedy: return kGreedyWeight;
+    default: return std::min(options_.search.weight.value_or(usual), kGreedyWeight);
+  }
+}
+
+double Job::effort() const {
+  switch (options_.effort) {
+    case Effort::fast: return 0.15;
+    case Effort::high: return 8;
+    default: return 1;
+  }
+}
+
+void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Validator& valid) {
+  const std::size_t batch_size = std::clamp<std::size_t>(nets.size() / kBatchesInPass, 1, kLargestBatch);
+  const std::uint64_t seed = random_.next();
+  std::vector<NetId> batch;
+  std::vector<std::optional<Tree>> plans;
+  for (std::size_t first = 0; first < nets.size() && !must_stop(); first += batch_size) {
+    const auto rest = nets.subspan(first, std::min(batch_size, nets.size() - first));
+    batch.assign(rest.begin(), rest.end());
+    if (batch.size() > 64) {  // Neighbours in turn find the cache warm.
+      std::ranges::stable_sort(batch, {}, [&](NetId net) {
+        const Window& pin = wiring_.terminal_box(net, 0);
+        return std::pair(pin.y0 / 128, pin.x0);
+      });
+    }
+    plans.assign(batch.size(), std::nullopt);
+    workers_.for_each(batch.size(), [&](std::size_t index, int worker) {
+      Random random(seed + batch[index]);
+      if (index == 0 || !must_stop()) plans[index] = plan(batch[index], joiners_[worker], random);
+    });
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+      if (plans[index] && (!valid || valid(batch[index], *plans[index]))) {
+        wiring_.commit(batch[index], std::move(*plans[index]));
+      }
+    }
+    if (batch_size > 1 && observer_.on_progress) observer_.on_progress(progress_);
+  }
+}
+
+std::uint64_t Job::expanded() const {
+  std::uint64_t sum = 0;
+  for (const Joiner& joiner : joiners_) sum += joiner.expanded();
+  return sum;
+}
+
+std::uint64_t Job::work() const {
+  std::uint64_t sum = 0;
+  for (const Joiner& joiner : joiners_) sum += joiner.work();
+  return sum;
+}
+
+bool Job::must_stop() const {
+  return observer_.stop.stop_requested() ||
+         (options_.time_limit &&
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() >= *options_.time_limit);
+}
+
+void Job::report(std::string_view stage, int pass, int unsettled) {
+  progress_.stage = stage;
+  progress_.pass = pass;
+  progress_.unsettled = unsettled;
+  if (observer_.on_progress) observer_.on_progress(progress_);
+}
+
+}  // namespace gridroute

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "router/engine/joiner.hpp"
+#include "router/engine/parallel.hpp"
+#include "router/observer.hpp"
+#include "router/options.hpp"
+
+namespace gridroute {
+
+/// What the stages of one routing job share: the wiring, the threads, the dice, the count of work, and when to stop.
+class Job {
+ public:
+  /// A new tree for a net, or none. It may read the wiring but not change it.
+  using Planner = std::function<std::optional<Tree>(NetId, Joiner&, Random&)>;
+  /// Whether a plan, made before others were committed, should still be.
+  using Validator = std::function<bool(NetId, const Tree&)>;
+
+  Job(AnySpace& space, const RouteOptions& options, const Observer& observer);
+
+  Wiring& wiring() { return wiring_; }
+  [[nodiscard]] const Wiring& wiring() const { return wiring_; }
+  [[nodiscard]] const Tuning& tuning() const { return wiring_.tuning(); }
+  [[nodiscard]] const RouteOptions& options() const { return options_; }
+  Workers& workers() { return workers_; }
+  Random& random() { return random_; }
+  /// For work outside reroute().
+  Joiner& joiner() { return joiners_.front(); }
+
+  /// A price in steps as a cost.
+  [[nodiscard]] Cost steps(double count) const { return static_cast<Cost>(count * tuning().step + 0.5); }
+  /// The estimate's weight that the options ask for, or else `usual`.
+  [[nodiscard]] double weight(double usual) const;
+  /// What the effort option multiplies budgets by.
+  [[nodiscard]] double effort() const;
+
+  /// Plans and commits each net in turn. Batches of them are planned at once, on all threads, against the same wiring.
+  /// A batch is a small share of the nets, so that few plans clash, and does not depend on the number of threads.
+  void reroute(std::span<const NetId> nets, const Planner& plan, const Validator& valid = {});
+
+  [[nodiscard]] std::uint64_t expanded() const;
+  /// The clock that stages give up by. It counts expansions and the like, so that runs repeat.
+  [[nodiscard]] std::uint64_t work() const;
+
+  /// Whether time is up or the caller has asked to stop.
+  [[nodiscard]] bool must_stop() const;
+  void report(std::string_view stage, int pass, int unsettled);
+
+ private:
+  RouteOptions options_;
+  Observer observer_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Wiring wiring_;
+  Workers workers_;
+  std::vector<Joiner> joiners_;
+  Random random_;
+  Progress progress_;
+};
+
+}  // namespace gridroute

@@ -1,0 +1,258 @@
+#include "router/engine/joiner.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+
+namespace gridroute {
+namespace {
+
+constexpr int kFar = std::numeric_limits<int>::max();
+constexpr int kPinSize = 64;                   // a terminal with a larger box is a plane or kept wiring
+constexpr std::uint64_t kSearchOverhead = 24;  // in expansions
+
+}  // namespace
+
+const Draft::Spot* Joiner::Shore::spot_of(const Access* access) const {
+  const std::less<> before;
+  if (before(access, accesses.data()) || !before(access, accesses.data() + accesses.size())) return nullptr;
+  return &spots[access - accesses.data()];
+}
+
+Aim Joiner::Shore::aim(const Window& viewpoint, int margin, bool admissible) const {
+  Aim all;
+  int least = kFar;
+  for (const Access& access : accesses) {
+    all.add(access.node);
+    least = std::min(least, viewpoint.distance(Window::around(access.node)));
+  }
+  if (admissible || all.box.width() + all.box.height() <= margin) return all;
+  Aim near;
+  for (const Access& access : accesses) {
+    if (viewpoint.distance(Window::around(access.node)) <= least + least / 8 + 1) near.add(access.node);
+  }
+  return near;
+}
+
+void Joiner::begin(NetId net, Draft& draft, const Method& method) {
+  net_ = net;
+  draft_ = &draft;
+  method_ = method;
+}
+
+bool Joiner::mend(NetId net, Draft& draft, const Method& method) {
+  begin(net, draft, method);
+  std::vector<Anchor> anchors;
+  anchors.reserve(draft.loose_ends().size());
+  for (const Draft::LooseEnd& end : draft.loose_ends()) {
+    anchors.push_back({end.joint, Window::around(end.node), end.whole, end.age});
+  }
+  return grow_trees(std::move(anchors));
+}
+
+std::vector<Joiner::Anchor> Joiner::terminal_anchors() const {
+  std::vector<Anchor> anchors;
+  for (int terminal = 0; terminal < draft_->terminals(); ++terminal) {
+    const Window& box = wiring_.terminal_box(net_, terminal);
+    if (!box.empty()) anchors.push_back({terminal, box, wiring_.group(net_, terminal)});
+  }
+  return anchors;
+}
+
+void Joiner::join_all(NetId net, Draft& draft, const Method& method) {
+  begin(net, draft, method);
+  grow_trees(terminal_anchors());
+}
+
+std::optional<Joiner::Anchor> Joiner::nearest_outside(Joint island, const std::vector<Anchor>& anchors) const {
+  std::vector<Anchor> inside;
+  std::vector<Anchor> outside;
+  for (const Anchor& anchor : anchors) (draft_->island(anchor.joint) == island ? inside : outside).push_back(anchor);
+  std::optional<Anchor> best;
+  for (const Anchor& mine : inside) {
+    for (const Anchor& other : outside) {
+      const int distance = mine.box.distance(other.box);
+      if (other.group != mine.group || (best && distance >= best->distance)) continue;
+      best = {other.joint, other.box, other.group, 0, mine.box, distance};
+    }
+  }
+  return best;
+}
+
+bool Joiner::join_one(NetId net, Draft& draft, const Method& method, Random& random) {
+  begin(net, draft, method);
+  std::vector<Anchor> anchors = terminal_anchors();
+  random.shuffle(anchors);
+  std::vector<Joint> islands;
+  for (const Anchor& anchor : anchors) {
+    const Joint island = draft.island(anchor.joint);
+    if (std::ranges::find(islands, island) == islands.end()) islands.push_back(island);
+  }
+  random.shuffle(islands);
+  for (const Joint island : islands) {
+    if (const auto anchor = nearest_outside(island, anchors)) return link(island, *anchor).made;
+  }
+  return false;
+}
+
+bool Joiner::join_island(NetId net, Draft& draft, const Method& method, int terminal) {
+  begin(net, draft, method);
+  const auto anchor = nearest_outside(draft.island(terminal), terminal_anchors());
+  return anchor && link(terminal, *anchor).made;
+}
+
+bool Joiner::grow_trees(std::vector<Anchor> pending) {
+  bool complete = true;
+  while (pending.size() > 1 && (complete || method_.prices.limit == kNoLimit)) {
+    pending = grow_tree(std::move(pending), complete);
+  }
+  return complete;
+}
+
+/// Grows a tree from the first anchor, and returns the anchors that it did not take in but another tree might.
+std::vector<Joiner::Anchor> Joiner::grow_tree(std::vector<Anchor> pending, bool& complete) {
+  const Joint root = pending.front().joint;
+  std::vector<Anchor> aside;
+  const auto take_out = [&](const auto& chosen, bool keep) {
+    if (keep) std::ranges::copy_if(pending, std::back_inserter(aside), chosen);
+    std::erase_if(pending, chosen);
+  };
+  take_out([group = pending.front().group](const Anchor& anchor) { return anchor.group != group; }, true);
+  for (Anchor& anchor : pending) anchor.distance = kFar;
+  for (absorb(root, pending); !pending.empty(); absorb(root, pending)) {
+    const Anchor next = *std::ranges::min_element(pending, {}, &Anchor::distance);
+    const Link result = link(root, next);
+    if (!result.made) {
+      complete = false;
+      if (result.sealed == Side::from || method_.prices.limit != kNoLimit) break;
+      const Joint island = draft_->island(next.joint);
+      take_out([&](const Anchor& anchor) { return draft_->island(anchor.joint) == island; }, result.sealed != Side::to);
+      continue;
+    }
+    const Branch& added = draft_->branches().back();
+    for (Anchor& anchor : pending) {
+      if (pending.size() == 1 || anchor.box.distance(added.box) >= anchor.distance) continue;
+      for (const Node node : added.path->nodes) {
+        const int distance = anchor.box.distance(Window::around(node));
+        if (distance >= anchor.distance) continue;
+        anchor.distance = distance;
+        anchor.nearest = Window::around(node);
+      }
+    }
+  }
+  aside.insert(aside.end(), pending.begin(), pending.end());
+  return aside;
+}
+
+/// Takes the anchors that are part of the root's island out of `pending`, and measures the rest against them.
+void Joiner::absorb(Joint root, std::vector<Anchor>& pending) {
+  const Joint tree = draft_->island(root);
+  std::size_t end = pending.size();
+  for (std::size_t index = end; index-- > 0;) {
+    if (draft_->island(pending[index].joint) == tree) std::swap(pending[index], pending[--end]);
+  }
+  for (std::size_t index = 0; index < end; ++index) {
+    Anchor& anchor = pending[index];
+    for (std::size_t joined = end; joined < pending.size(); ++joined) {
+      const int distance = anchor.box.distance(pending[joined].box);
+      if (distance >= anchor.distance) continue;
+      anchor.distance = distance;
+      anchor.nearest = pending[joined].box;
+    }
+  }
+  pending.resize(end);
+}
+
+/// The box itself or, for a large terminal of the joint's island, its access node that is nearest to `towards`.
+Window Joiner::narrowed(const Window& box, Joint joint, const Window& towards) const {
+  if (box.width() + box.height() <= kPinSize) return box;
+  Window best = box;
+  int least = kFar;
+  for (int terminal = 0; terminal < draft_->terminals(); ++terminal) {
+    if (wiring_.terminal_box(net_, terminal) != box || draft_->island(terminal) != draft_->island(joint)) continue;
+    for (const Access& access : wiring_.space().accesses(net_, terminal)) {
+      const int distance = towards.distance(Window::around(access.node));
+      if (distance >= least) continue;
+      least = distance;
+      best = Window::around(access.node);
+    }
+  }
+  return best;
+}
+
+/// Adds a path from the root's island or the anchor's to some other island, most likely the one between the two.
+Joiner::Link Joiner::link(Joint root, const Anchor& anchor) {
+  const Window near = narrowed(anchor.nearest, root, anchor.box);
+  const Window far = narrowed(anchor.box, anchor.joint, near);
+  Window ends = near;
+  ends.add(far);
+  const Window whole = Window::whole(wiring_.extent());
+  const int first_margin = method_.margin + method_.margin_per_age * anchor.age + near.distance(far) / 8;
+  for (int margin = first_margin;; margin = 3 * margin + 1) {
+    const Window window = ends.grown(margin).clipped(whole);
+    gather(draft_->island(root), draft_->island(anchor.joint), window);
+    const int pin_size = 2 * wiring_.tuning().margin;
+    Answer answer = finder_({net_, method_.prices, window, from_.accesses, to_.accesses, others_.accesses,
+                             from_.aim(far, pin_size, method_.admissible), to_.aim(near, pin_size, method_.admissible)});
+    expanded_ += answer.expanded;
+    overhead_ += kSearchOverhead + (from_.accesses.size() + to_.accesses.size() + answer.nodes.size()) / 2 +
+                 draft_->branches().size();
+    if (!answer.nodes.empty()) {
+      if (method_.prices.limit != kNoLimit) method_.prices.limit -= answer.cost;
+      attach(std::move(answer), anchor.age);
+      return {.made = true};
+    }
+    if (answer.sealed != Side::neither && !(answer.sealed == Side::from ? from_ : to_).clipped) {
+      return {.sealed = answer.sealed};
+    }
+    if (window == whole || margin >= method_.max_margin || answer.expanded >= method_.prices.budget) return {};
+  }
+}
+
+void Joiner::gather(Joint from, Joint to, const Window& window) {
+  for (Shore* shore : {&from_, &to_, &others_}) {
+    shore->accesses.clear();
+    shore->spots.clear();
+    shore->clipped = false;
+  }
+  const auto shore_of = [&](Joint joint) -> Shore& {
+    const Joint island = draft_->island(joint);
+    return island == from ? from_ : (island == to ? to_ : others_);
+  };
+  const auto reaches = [&](Shore& shore, const Window& box) {
+    shore.clipped = shore.clipped || (!box.empty() && box.clipped(window) != box);
+    return box.meets(window);
+  };
+  for (int terminal = 0; terminal < draft_->terminals(); ++terminal) {
+    Shore& shore = shore_of(terminal);
+    if (!reaches(shore, wiring_.terminal_box(net_, terminal))) continue;
+    for (const Access& access : wiring_.space().accesses(net_, terminal)) {
+      if (!window.contains(access.node)) continue;
+      shore.accesses.push_back(access);
+      shore.spots.push_back({.terminal = terminal});
+    }
+  }
+  for (std::size_t index = 0; index < draft_->branches().size(); ++index) {
+    const Branch& branch = draft_->branches()[index];
+    Shore& shore = shore_of(branch.from);
+    if (!reaches(shore, branch.box)) continue;
+    const std::vector<Node>& nodes = branch.path->nodes;
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+      if (!window.contains(nodes[at])) continue;
+      shore.accesses.push_back({nodes[at]});
+      shore.spots.push_back({.branch = index, .index = at});
+    }
+  }
+}
+
+void Joiner::attach(Answer answer, int age) {
+  const auto spot_of = [&](const Access* access) {
+    const Draft::Spot* spot = from_.spot_of(access);
+    if (spot == nullptr) spot = to_.spot_of(access);
+    return spot != nullptr ? *spot : *others_.spot_of(access);
+  };
+  draft_->attach({std::move(answer.nodes), answer.first->stub, answer.last->stub}, spot_of(answer.first),
+                 spot_of(answer.last), age);
+}
+
+}  // namespace gridroute

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "router/engine/draft.hpp"
+#include "router/engine/random.hpp"
+#include "router/engine/wiring.hpp"
+
+namespace gridroute {
+
+inline constexpr int kAnyMargin = 1 << 17;
+
+/// How to search for the paths that join a draft.
+struct Method {
+  Prices prices;                ///< the limit is for all the new paths together
+  int margin = kAnyMargin;      ///< of the first window round a connection's ends
+  int max_margin = kAnyMargin;  ///< a window that holds no path grows up to this
+  int margin_per_age = 0;       ///< added for each time that a branch has been rerouted
+  bool admissible = false;      ///< aim at the whole of an island, not at its nearest part
+};
+
+/// Grows a draft's islands into a Steiner tree: Prim's order, each path from anywhere on the tree so far. It only reads
+/// the wiring, so each thread can have one.
+class alignas(128) Joiner {
+ public:
+  Joiner(const Wiring& wiring, Finder finder) : wiring_(wiring), finder_(std::move(finder)) {}
+
+  /// Joins what the cuts took apart. True if all of it was joined.
+  bool mend(NetId net, Draft& draft, const Method& method);
+  /// Joins all the terminals that it can.
+  void join_all(NetId net, Draft& draft, const Method& method);
+  /// Joins one island, picked at random, to a near one.
+  bool join_one(NetId net, Draft& draft, const Method& method, Random& random);
+  /// Joins the terminal's island to a near one.
+  bool join_island(NetId net, Draft& draft, const Method& method, int terminal);
+
+  [[nodiscard]] std::uint64_t expanded() const { return expanded_; }
+  /// Expansions, and the like of them for what surrounds a search.
+  [[nodiscard]] std::uint64_t work() const { return expanded_ + overhead_; }
+
+ private:
+  /// A place at which an island is to be joined.
+  struct Anchor {
+    Joint joint;
+    Window box;
+    int group;
+    int age = 0;
+    Window nearest{};  // the nearest part of the growing tree
+    int distance = 0;
+  };
+
+  /// Some islands' nodes inside a window.
+  struct Shore {
+    std::vector<Access> accesses;
+    std::vector<Draft::Spot> spots;
+    bool clipped = false;  // there are more outside
+
+    [[nodiscard]] const Draft::Spot* spot_of(const Access* access) const;
+    [[nodiscard]] Aim aim(const Window& viewpoint, int margin, bool admissible) const;
+  };
+
+  struct Link {
+    bool made = false;
+    Side sealed = Side::neither;
+  };
+
+  void begin(NetId net, Draft& draft, const Method& method);
+  std::vector<Anchor> terminal_anchors() const;
+  [[nodiscard]] std::optional<Anchor> nearest_outside(Joint island, const std::vector<Anchor>& anchors) const;
+  bool grow_trees(std::vector<Anchor> pending);
+  std::vector<Anchor> grow_tree(std::vector<Anchor> pending, bool& complete);
+  void absorb(Joint root, std::vector<Anchor>& pending);
+  Link link(Joint root, const Anchor& anchor);
+  [[nodiscard]] Window narrowed(const Window& box, Joint joint, const Window& towards) const;
+  void gather(Joint from, Joint to, const Window& window);
+  void attach(Answer answer, int age);
+
+  const Wiring& wiring_;
+  Finder finder_;
+  NetId net_ = kNoNet;
+  Draft* draft_ = nullptr;
+  Method method_;
+  Shore from_;
+  Shore to_;
+  Shore others_;
+  std::uint64_t expanded_ = 0;
+  std::uint64_t overhead_ = 0;
+};
+
+}  // namespace gridroute

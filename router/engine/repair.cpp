@@ -1,0 +1,109 @@
+// Repair by ejection chains: a local search over legal wirings that can stop at any moment.
+
+#include <algorithm>
+#include <cmath>
+
+#include "router/engine/conflicts.hpp"
+#include "router/engine/eviction.hpp"
+#include "router/engine/knob.hpp"
+#include "router/engine/stages.hpp"
+
+namespace gridroute {
+namespace {
+
+class Repair {
+ public:
+  explicit Repair(Job& job) : job_(job), wiring_(job.wiring()), tuning_(job.tuning()) {}
+
+  void run() {
+    if (wiring_.wanted() == 0) return;
+    const double patience = tuning_.patience * job_.effort() * (KNOB("RPAT", 3e6) + static_cast<double>(job_.work()) / 2);
+    wiring_.space().clear_history();
+    join_where_there_is_room();
+    int least = wiring_.wanted();
+    TRACE("repair: open %d work %.2fM\n", least, job_.work() * 1e-6);
+    std::uint64_t best_work = job_.work();
+    const auto goes_on = [&] {
+      return wiring_.wanted() > 0 && static_cast<double>(job_.work() - best_work) < patience && !job_.must_stop();
+    };
+    for (int pass = 1; goes_on(); ++pass) {
+      const std::uint64_t work_before = job_.work();
+      for (const NetId net : nets_to_route(job_, Order::random)) {
+        if (!goes_on()) break;
+        if (wiring_.wanted(net) > 0) attempt(net);
+        if (wiring_.wanted() < least) {
+          least = wiring_.wanted();
+          best_work = job_.work();
+          TRACE("repair: open %d pass %d work %.2fM\n", least, pass, job_.work() * 1e-6);
+        }
+        job_.report("repair", pass, wiring_.open());
+      }
+      if (job_.work() == work_before) break;
+    }
+    TRACE("repaired: open %d work %.2fM\n", wiring_.wanted(), job_.work() * 1e-6);
+  }
+
+ private:
+  [[nodiscard]] Method legal() const {
+    return {.prices = {Purpose::repair, kForbidden, KNOB("RLH", 1) > 0, job_.weight(KNOB("RW", tuning_.weight))},
+            .margin = 2 * tuning_.margin,
+            .max_margin = (int)KNOB("RMM", 6) * tuning_.margin};
+  }
+
+  void join_where_there_is_room() {
+    Method method = legal();
+    method.max_margin = kAnyMargin;
+    job_.reroute(
+        nets_to_route(job_, Order::shortest),
+        [&](NetId net, Joiner& joiner, Random&) {
+          Draft draft(wiring_.tree(net), wiring_.terminals(net));
+          joiner.join_all(net, draft, method);
+          return draft.finish();
+        },
+        [&](NetId net, const Tree& tree) { return new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty(); });
+  }
+
+  /// Forces a connection of the net, then those that it costs, and keeps the outcome unless more is open than before.
+  void attempt(NetId net) {
+    const int before = wiring_.wanted();
+    wiring_.begin_trial();
+    std::vector<NetId> losers{net};
+    for (int link = 0; link < KNOB("CHAIN", 3) && !losers.empty(); ++link) {
+      const NetId next = losers.back();
+      losers.pop_back();
+      const std::vector<NetId> more = force(next);
+      losers.insert(losers.end(), more.begin(), more.end());
+      if (wiring_.wanted() <= before || wiring_.wanted() > before + KNOB("SLACK", 2)) break;
+    }
+    if (wiring_.wanted() <= before && !trial_has_conflicts(wiring_)) {
+      wiring_.keep_trial();
+    } else {
+      wiring_.roll_back();
+    }
+  }
+
+  std::vector<NetId> force(NetId net) {
+    Random& random = job_.random();
+    const double pressure = KNOB("RP", 8) * std::exp2(3 * random.fraction() - 1.5);
+    const Method method{.prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(KNOB("RW", tuning_.weight))},
+                        .margin = tuning_.margin << random.below(4)};
+    Draft draft(wiring_.tree(net), wiring_.terminals(net));
+    if (!job_.joiner().join_one(net, draft, method, random)) return {};
+    Tree tree = draft.finish();
+    const std::vector<Node> contested = new_conflicts(wiring_, net, tree, wiring_.tree(net));
+    wiring_.commit(net, std::move(tree));
+    if (contested.empty()) return {};
+    for (const Node node : contested) wiring_.space().add_history(node, job_.steps(KNOB("RH", tuning_.history)));
+    return evict(job_, net, contested, legal(), tuning_.mend << random.below(4), false);
+  }
+
+  Job& job_;
+  Wiring& wiring_;
+  const Tuning& tuning_;
+};
+
+}  // namespace
+
+void repair(Job& job) { Repair(job).run(); }
+
+}  // namespace gridroute

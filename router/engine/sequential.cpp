@@ -1,0 +1,37 @@
+#include <algorithm>
+
+#include "router/engine/conflicts.hpp"
+#include "router/engine/stages.hpp"
+
+namespace gridroute {
+
+std::vector<NetId> nets_to_route(Job& job, Order order) {
+  const Wiring& wiring = job.wiring();
+  std::vector<NetId> nets;
+  std::ranges::copy_if(wiring.nets(), std::back_inserter(nets), [&](NetId net) { return wiring.wanted(net) > 0; });
+  if (order == Order::random) job.random().shuffle(nets);
+  if (order == Order::shortest || order == Order::longest) {
+    std::vector<int> key(wiring.space().net_count());
+    for (const NetId net : nets) {
+      const Window span = wiring.span(net);
+      key[net] = (span.width() + span.height()) * (order == Order::shortest ? 1 : -1);
+    }
+    std::ranges::stable_sort(nets, {}, [&](NetId net) { return key[net]; });
+  }
+  return nets;
+}
+
+void route_in_sequence(Job& job, Joiner& joiner) {
+  Wiring& wiring = job.wiring();
+  const Method method{.prices = {.weight = job.weight(1)}, .admissible = true};
+  for (const NetId net : nets_to_route(job, job.options().order)) {
+    if (job.must_stop()) return;
+    Draft draft(wiring.tree(net), wiring.terminals(net));
+    joiner.join_all(net, draft, method);
+    wiring.commit(net, draft.finish());
+    drop_conflicts(wiring, {&net, 1});  // for faults that no single step shows
+    job.report("sequential", 1, wiring.open());
+  }
+}
+
+}  // namespace gridroute

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "router/engine/any_space.hpp"
+#include "router/engine/lattice_search.hpp"
+
+namespace gridroute {
+
+template <Space S>
+class SpaceAdapter final : public AnySpace {
+ public:
+  explicit SpaceAdapter(S& space) : space_(space), layers_(Extent(space.extent()).layers), step_(tuning().step) {}
+
+  [[nodiscard]] Extent extent() const override { return space_.extent(); }
+  [[nodiscard]] Tuning tuning() const override { return space_.tuning(); }
+  [[nodiscard]] int net_count() const override { return space_.net_count(); }
+  [[nodiscard]] int terminal_count(NetId net) const override { return space_.terminal_count(net); }
+  [[nodiscard]] std::span<const Access> accesses(NetId net, int terminal) const override {
+    return space_.accesses(net, terminal);
+  }
+  [[nodiscard]] Place place(Node node) const override { return space_.place(node); }
+
+  [[nodiscard]] Answer search(const Query& query, int worker) override {
+    return search_lattice(space_.view(query.net, query.prices.purpose), query, layers_, step_, memory_[worker].fronts);
+  }
+  void set_workers(int count) override { memory_.resize(count); }
+  [[nodiscard]] Cost cost(NetId net, std::span<const Node> nodes) const override {
+    return cost_of_steps(space_.view(net, Purpose::tidy), nodes, step_);
+  }
+  [[nodiscard]] Cost estimate(NetId net, Node from, const Aim& to) const override {
+    return space_.view(net, Purpose::tidy).estimate(from, to);
+  }
+  [[nodiscard]] std::vector<std::size_t> conflicts(NetId net, const Path& path) const override {
+    std::vector<std::size_t> found;
+    space_.for_each_conflict(net, path, [&](std::size_t index) { found.push_back(index); });
+    return found;
+  }
+
+  void occupy(NetId net, const Path& path) override { space_.occupy(net, path); }
+  void release(NetId net, const Path& path) override { space_.release(net, path); }
+  void add_history(Node node, Cost amount) override { space_.add_history(node, amount); }
+  void clear_history() override { space_.clear_history(); }
+
+ private:
+  struct alignas(128) WorkerMemory {  // apart, so that threads share no cache line
+    SearchMemory fronts;
+  };
+
+  S& space_;
+  int layers_;
+  Cost step_;
+  std::vector<WorkerMemory> memory_;
+};
+
+}  // namespace gridroute

@@ -1,0 +1,26 @@
+#pragma once
+
+// The stages of routing. Each starts from wiring without conflicts, and leaves it without any, even if it is stopped.
+
+#include <vector>
+
+#include "router/engine/job.hpp"
+
+namespace gridroute {
+
+/// The nets that have open connections, in the order that the options ask for.
+std::vector<NetId> nets_to_route(Job& job, Order order);
+
+/// Nets in order, each finished wire an obstacle to the rest.
+void route_in_sequence(Job& job, Joiner& joiner);
+
+/// Routes the open connections by negotiated congestion, until no paths overlap or it stalls.
+void negotiate(Job& job);
+
+/// Forces open connections through, one at a time, and finds new ways for the paths that they cross.
+void repair(Job& job);
+
+/// Lowers the true cost of the wiring, and never opens a connection.
+void tidy(Job& job);
+
+}  // namespace gridroute

@@ -1,0 +1,75 @@
+#include "router/engine/wiring.hpp"
+
+#include <algorithm>
+
+#include "router/engine/draft.hpp"
+
+namespace gridroute {
+
+Wiring::Wiring(AnySpace& space)
+    : space_(space),
+      tuning_(space.tuning()),
+      extent_(space.extent()),
+      first_terminal_{0},
+      hopeless_(space.net_count()),
+      trees_(space.net_count()),
+      boxes_(space.net_count()) {
+  for (NetId net = 0; net < space.net_count(); ++net) {
+    const int count = space.terminal_count(net);
+    for (int terminal = 0; terminal < count; ++terminal) {
+      Window& box = terminal_boxes_.emplace_back();
+      for (const Access& access : space.accesses(net, terminal)) box.add(access.node);
+    }
+    first_terminal_.push_back(first_terminal_.back() + count);
+    if (count < 2) continue;
+    routable_.push_back(net);
+    connections_ += count - 1;
+  }
+  open_ = connections_;
+  groups_.resize(terminal_boxes_.size());
+}
+
+Window Wiring::span(NetId net) const {
+  Window all;
+  for (int terminal = 0; terminal < terminals(net); ++terminal) all.add(terminal_box(net, terminal));
+  return all;
+}
+
+int Wiring::open(NetId net) const { return open_connections(trees_[net], terminals(net)); }
+
+void Wiring::commit(NetId net, Tree tree) {
+  Tree& current = trees_[net];
+  for_each_branch_not_in(current, tree, [&](const Branch& gone) { space_.release(net, *gone.path); });
+  for_each_branch_not_in(tree, current, [&](const Branch& fresh) { space_.occupy(net, *fresh.path); });
+  open_ += open_connections(tree, terminals(net)) - open(net);
+  boxes_[net] = {};
+  for (const Branch& branch : tree.branches) boxes_[net].add(branch.box);
+  if (in_trial_ && std::ranges::find(saved_, net, &Saved::first) == saved_.end()) {
+    saved_.emplace_back(net, std::move(current));
+  }
+  current = std::move(tree);
+}
+
+void Wiring::give_up_on_opens(NetId net) {
+  Draft draft(trees_[net], terminals(net));
+  for (int terminal = 0; terminal < terminals(net); ++terminal) {
+    groups_[first_terminal_[net] + terminal] = draft.island(terminal);
+  }
+  hopeless_total_ += open(net) - hopeless_[net];
+  hopeless_[net] = open(net);
+}
+
+void Wiring::begin_trial() { in_trial_ = true; }
+
+void Wiring::keep_trial() {
+  in_trial_ = false;
+  saved_.clear();
+}
+
+void Wiring::roll_back() {
+  in_trial_ = false;
+  for (auto& [net, tree] : saved_) commit(net, std::move(tree));
+  saved_.clear();
+}
+
+}  // namespace gridroute

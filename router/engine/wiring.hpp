@@ -1,0 +1,90 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "router/engine/any_space.hpp"
+#include "router/engine/tree.hpp"
+
+namespace gridroute {
+
+/// Every net's tree, kept in step with the space's occupancy. Changes can be rolled back.
+class Wiring {
+ public:
+  /// A net's tree as it was before a change.
+  using Saved = std::pair<NetId, Tree>;
+
+  explicit Wiring(AnySpace& space);
+
+  [[nodiscard]] AnySpace& space() const { return space_; }
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+  [[nodiscard]] const Extent& extent() const { return extent_; }
+
+  /// The nets with two terminals or more.
+  [[nodiscard]] const std::vector<NetId>& nets() const { return routable_; }
+  [[nodiscard]] int terminals(NetId net) const { return first_terminal_[net + 1] - first_terminal_[net]; }
+  /// The box round a terminal's access nodes, and round all of a net's.
+  [[nodiscard]] const Window& terminal_box(NetId net, int terminal) const {
+    return terminal_boxes_[first_terminal_[net] + terminal];
+  }
+  [[nodiscard]] Window span(NetId net) const;
+
+  [[nodiscard]] const Tree& tree(NetId net) const { return trees_[net]; }
+  /// The box round a net's branches.
+  [[nodiscard]] const Window& box(NetId net) const { return boxes_[net]; }
+  void commit(NetId net, Tree tree);
+
+  [[nodiscard]] int connections() const { return connections_; }
+  [[nodiscard]] int open() const { return open_; }
+  [[nodiscard]] int open(NetId net) const;
+
+  /// Records that fixed things alone keep the islands of the net's present tree apart.
+  void give_up_on_opens(NetId net);
+  /// Terminals of different groups cannot be joined.
+  [[nodiscard]] int group(NetId net, int terminal) const { return groups_[first_terminal_[net] + terminal]; }
+  /// The open connections that might yet be made.
+  [[nodiscard]] int wanted() const { return open_ - hopeless_total_; }
+  [[nodiscard]] int wanted(NetId net) const { return open(net) - hopeless_[net]; }
+
+  /// Starts to save each tree that a commit replaces, once for each net.
+  void begin_trial();
+  [[nodiscard]] const std::vector<Saved>& trial() const { return saved_; }
+  void keep_trial();
+  void roll_back();
+
+ private:
+  AnySpace& space_;
+  Tuning tuning_;
+  Extent extent_;
+  std::vector<NetId> routable_;
+  std::vector<int> first_terminal_;
+  std::vector<Window> terminal_boxes_;
+  std::vector<int> groups_;
+  std::vector<int> hopeless_;
+  std::vector<Tree> trees_;
+  std::vector<Window> boxes_;
+  std::vector<Saved> saved_;
+  bool in_trial_ = false;
+  int connections_ = 0;
+  int open_ = 0;
+  int hopeless_total_ = 0;
+};
+
+/// Calls `visit` with each branch of `tree` whose path `other` does not have.
+template <class Visit>
+void for_each_branch_not_in(const Tree& tree, const Tree& other, Visit visit) {
+  // Trees that derive from each other mostly keep their order, so a search from the last hit is short.
+  const std::size_t size = other.branches.size();
+  std::size_t next = 0;
+  for (const Branch& branch : tree.branches) {
+    std::size_t tried = branch.path.use_count() > 1 ? 0 : size;
+    while (tried < size && other.branches[(next + tried) % size].path != branch.path) ++tried;
+    if (tried == size) {
+      visit(branch);
+    } else {
+      next = (next + tried + 1) % size;
+    }
+  }
+}
+
+}  // namespace gridroute

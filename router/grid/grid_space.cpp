@@ -1,0 +1,145 @@
+#include "router/grid/grid_space.hpp"
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <cmath>
+#include <limits>
+
+#include "router/engine/knob.hpp"
+#include "router/grid/wire_cells.hpp"
+
+namespace gridroute {
+namespace {
+
+constexpr double kDearest = (1 << 14) - 1;  // keeps the sum along any real path within a Cost
+
+Node node_of(Cell cell) { return node_at(cell.x, cell.y, cell.layer); }
+
+}  // namespace
+
+GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::vector<bool>& selected, Moves moves)
+    : extent_{grid.width(), grid.height(), grid.layer_count()},
+      diagonals_(moves != Moves::four),
+      stride_(grid.stride()),
+      plane_(grid.plane()),
+      sites_(grid.size()),
+      corners_(diagonals_ ? grid.size() : 0) {
+  copy_cells(grid);
+  set_tariffs(grid);
+  for (NetId net = 0; net < std::ssize(design.nets); ++net) {
+    if (selected[net]) add_terminals(design.nets[net], net, grid);
+    first_terminal_.push_back(static_cast<int>(first_access_.size()) - 1);
+  }
+}
+
+void GridSpace::copy_cells(const CostGrid& grid) {
+  for (CellId id = 0; id < grid.size(); ++id) {
+    if (grid.closed(id)) {
+      sites_[id].claim.add(Claim::key_of(grid.owner(id)));
+      sites_[id].fixed = 1;
+      sites_[id].blocked = static_cast<std::uint16_t>(grid.blocked(id));
+    }
+    if (grid.weight(id) > 1) sites_[id].surcharge = std::lround(std::min(kDearest, (grid.weight(id) - 1.0) * kStep));
+    if (diagonals_ && grid.crossed(id)) {
+      corners_[id].claim.add(Claim::key_of(kNoNet));
+      corners_[id].fixed = 1;
+    }
+  }
+}
+
+void GridSpace::set_tariffs(const CostGrid& grid) {
+  const auto cost = [](double steps) { return static_cast<Cost>(std::lround(std::min(kDearest, steps * kStep))); };
+  const GridCosts& costs = grid.costs();
+  int routable = 0;
+  for (int layer = 0; layer < extent_.layers; ++layer) routable += static_cast<int>(grid.routable(layer));
+  for (const Purpose purpose : {Purpose::sequential, Purpose::negotiate, Purpose::repair, Purpose::tidy}) {
+    const bool crowding = purpose == Purpose::negotiate || purpose == Purpose::repair;
+    Direction last = Direction::vertical;
+    for (int layer = 0; layer < extent_.layers; ++layer) {
+      Direction direction = grid.direction(layer);
+      Cost wrong_way = direction == Direction::none ? 0 : cost(costs.wrong_way);
+      // Wires that keep to a direction on each layer cross each other less, even where the design has none.
+      if (direction == Direction::none && crowding && routable > 1) {
+        direction = last == Direction::vertical ? Direction::horizontal : Direction::vertical;
+        wrong_way = cost(KNOB("WRONG", 0.5));
+      }
+      if (grid.routable(layer)) last = direction;
+      // The least price of a bend settles ties in favour of straight wires.
+      tariffs_[static_cast<int>(purpose)].push_back({.routable = grid.routable(layer),
+                                                     .across = kStep + (direction == Direction::vertical ? wrong_way : 0),
+                                                     .down = kStep + (direction == Direction::horizontal ? wrong_way : 0),
+                                                     .diagonal = kDiagonal + wrong_way,
+                                                     .bend = std::max<Cost>(cost(costs.bend), KNOB("EPS", 1)),
+                                                     .via = std::max<Cost>(cost(costs.via), 1)});
+    }
+  }
+  tuning_ = {.step = kStep};
+  // A crossing has to cost more than the vias that avoid it.
+  const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
+  tuning_.first_pressure *= detour;
+  tuning_.max_pressure *= detour;
+}
+
+void GridSpace::add_terminals(const GridNet& net, NetId id, const CostGrid& grid) {
+  // Pins and wires are pieces, pins first; pieces that share a cell are one island.
+  std::vector<std::pair<CellId, std::size_t>> cells;
+  std::size_t pieces = 0;
+  for (const Cell pin : net.pins) {
+    for (const CellId cell : grid.pin_cells(pin)) cells.emplace_back(cell, pieces);
+    ++pieces;
+  }
+  for (const Wire& wire : net.wires) {
+    const auto add = [&](Cell cell) {
+      if (grid.contains(cell) && grid.owner(grid.id(cell)) == id) cells.emplace_back(grid.id(cell), pieces);
+    };
+    if (!wire.empty()) add(wire.front());
+    for_each_wire_step(wire, [&](Cell, Cell to) { add(to); });
+    ++pieces;
+  }
+  std::ranges::sort(cells);
+  boost::disjoint_sets_with_storage<> islands(pieces);
+  for (std::size_t i = 1; i < cells.size(); ++i) {
+    if (cells[i].first == cells[i - 1].first) islands.union_set(cells[i].second, cells[i - 1].second);
+  }
+  cells.erase(std::ranges::unique(cells, {}, &std::pair<CellId, std::size_t>::first).begin(), cells.end());
+
+  std::vector<std::size_t> first_piece(pieces);
+  for (std::size_t piece = pieces; piece-- > 0;) first_piece[islands.find_set(piece)] = piece;
+  const auto island_of = [&](const auto& cell) { return first_piece[islands.find_set(cell.second)]; };
+  std::ranges::sort(cells, {}, [&](const auto& cell) { return std::tuple(island_of(cell), cell.second, cell.first); });
+  for (std::size_t i = 0; i < cells.size() && island_of(cells[i]) < net.pins.size(); ++i) {
+    accesses_.push_back({node_of(grid.cell(cells[i].first))});
+    if (i + 1 == cells.size() || island_of(cells[i + 1]) != island_of(cells[i])) {
+      first_access_.push_back(accesses_.size());
+    }
+  }
+}
+
+template <class Change>
+void GridSpace::for_each_claim(const Path& path, Change change) {
+  const std::vector<Node>& nodes = path.nodes;
+  for (const Node node : nodes) change(sites_[index(node)].claim);
+  for (std::size_t i = 1; diagonals_ && i < nodes.size(); ++i) {
+    if (is_diagonal(nodes[i - 1], nodes[i])) change(corners_[corner(nodes[i - 1], nodes[i])].claim);
+  }
+}
+
+void GridSpace::occupy(NetId net, const Path& path) {
+  for_each_claim(path, [key = Claim::key_of(net)](Claim& claim) { claim.add(key); });
+}
+
+void GridSpace::release(NetId net, const Path& path) {
+  for_each_claim(path, [key = Claim::key_of(net)](Claim& claim) { claim.remove(key); });
+}
+
+void GridSpace::add_history(Node node, Cost amount) {
+  std::uint16_t& history = sites_[index(node)].history;
+  if (history == 0) contested_.push_back(index(node));
+  history = std::min<Cost>(history + amount, std::numeric_limits<std::uint16_t>::max());
+}
+
+void GridSpace::clear_history() {
+  for (const std::size_t site : contested_) sites_[site].history = 0;
+  contested_.clear();
+}
+
+}  // namespace gridroute
