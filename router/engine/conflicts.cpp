@@ -27,7 +27,8 @@ std::pair<int, std::size_t> worst_branch(const Wiring& wiring, NetId net) {
 
 }  // namespace
 
-std::vector<Draft::Stretch> stretches_in_conflict(const Wiring& wiring, NetId net, int margin, const Window& near, bool by_age) {
+std::vector<Draft::Stretch> stretches_in_conflict(const Wiring& wiring, NetId net, int margin, const Window& near,
+                                                  bool by_age) {
   std::vector<Draft::Stretch> cuts;
   const std::vector<Branch>& branches = wiring.tree(net).branches;
   for (std::size_t index = 0; index < branches.size(); ++index) {

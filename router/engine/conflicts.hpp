@@ -8,9 +8,10 @@
 
 namespace gridroute {
 
-/// The stretches of a net's tree to cut out: its nodes in conflict and `margin` more on either side; `by_age` doubles that
-/// for every second time that the branch has been rerouted. Only branches that meet `near` are looked at.
-std::vector<Draft::Stretch> stretches_in_conflict(const Wiring& wiring, NetId net, int margin, const Window& near, bool by_age = true);
+/// The stretches of a net's tree to cut out: its nodes in conflict and `margin` more on either side; `by_age` doubles
+/// that for every second time that the branch has been rerouted. Only branches that meet `near` are looked at.
+std::vector<Draft::Stretch> stretches_in_conflict(const Wiring& wiring, NetId net, int margin, const Window& near,
+                                                  bool by_age = true);
 
 /// The nodes in conflict on those branches of `tree` whose paths `known` does not have.
 std::vector<Node> new_conflicts(const Wiring& wiring, NetId net, const Tree& tree, const Tree& known);

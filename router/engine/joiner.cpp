@@ -192,8 +192,9 @@ Joiner::Link Joiner::link(Joint root, const Anchor& anchor) {
     const Window window = ends.grown(margin).clipped(whole);
     gather(draft_->island(root), draft_->island(anchor.joint), window);
     const int pin_size = 2 * wiring_.tuning().margin;
-    Answer answer = finder_({net_, method_.prices, window, from_.accesses, to_.accesses, others_.accesses,
-                             from_.aim(far, pin_size, method_.admissible), to_.aim(near, pin_size, method_.admissible)});
+    Answer answer =
+        finder_({net_, method_.prices, window, from_.accesses, to_.accesses, others_.accesses,
+                 from_.aim(far, pin_size, method_.admissible), to_.aim(near, pin_size, method_.admissible)});
     expanded_ += answer.expanded;
     overhead_ += kSearchOverhead + (from_.accesses.size() + to_.accesses.size() + answer.nodes.size()) / 2 +
                  draft_->branches().size();

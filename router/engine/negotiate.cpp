@@ -14,14 +14,16 @@ namespace {
 
 class Negotiation {
  public:
-  explicit Negotiation(Job& job) : job_(job), wiring_(job.wiring()), pressure_(KNOB("P0", job.tuning().first_pressure)) {}
+  explicit Negotiation(Job& job)
+      : job_(job), wiring_(job.wiring()), pressure_(KNOB("P0", job.tuning().first_pressure)) {}
 
   void run() {
     route_open_connections();
     const std::uint64_t first_work = job_.work() - start_;
     while (!suspects_.empty() && !job_.must_stop()) {
       ++pass_;
-      TRACE("pass %d nets %zu nodes %zu pressure %.2f work %.2fM\n", pass_, suspects_.size(), contested_, pressure_, job_.work() * 1e-6);
+      TRACE("pass %d nets %zu nodes %zu pressure %.2f work %.2fM\n", pass_, suspects_.size(), contested_, pressure_,
+            job_.work() * 1e-6);
       if (stalled(first_work)) break;
       raise_pressure();
       mend_conflicts();
@@ -75,7 +77,8 @@ class Negotiation {
     rerouted.swap(suspects_);
     contested_ = 0;
     TileMarks marks(wiring_.extent());
-    inspect(rerouted, [](const Window&) { return true; }, &marks);
+    inspect(
+        rerouted, [](const Window&) { return true; }, &marks);
     if (suspects_.empty()) return;
     marks.freeze();
     std::ranges::sort(rerouted);
@@ -122,7 +125,8 @@ class Negotiation {
     }
     const double patience = job_.tuning().patience * job_.effort();
     return pass_ - best_pass_ > 6 * std::sqrt(patience) &&
-           static_cast<double>(job_.work() - best_work_) > patience * (KNOB("NPAT", 1e6) + static_cast<double>(first_work));
+           static_cast<double>(job_.work() - best_work_) >
+               patience * (KNOB("NPAT", 1e6) + static_cast<double>(first_work));
   }
 
   Job& job_;

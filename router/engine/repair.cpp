@@ -17,7 +17,8 @@ class Repair {
 
   void run() {
     if (wiring_.wanted() == 0) return;
-    const double patience = tuning_.patience * job_.effort() * (KNOB("RPAT", 3e6) + static_cast<double>(job_.work()) / 2);
+    const double patience =
+        tuning_.patience * job_.effort() * (KNOB("RPAT", 3e6) + static_cast<double>(job_.work()) / 2);
     wiring_.space().clear_history();
     join_where_there_is_room();
     int least = wiring_.wanted();
@@ -85,8 +86,9 @@ class Repair {
   std::vector<NetId> force(NetId net) {
     Random& random = job_.random();
     const double pressure = KNOB("RP", 8) * std::exp2(3 * random.fraction() - 1.5);
-    const Method method{.prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(KNOB("RW", tuning_.weight))},
-                        .margin = tuning_.margin << random.below(4)};
+    const Method method{
+        .prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(KNOB("RW", tuning_.weight))},
+        .margin = tuning_.margin << random.below(4)};
     Draft draft(wiring_.tree(net), wiring_.terminals(net));
     if (!job_.joiner().join_one(net, draft, method, random)) return {};
     Tree tree = draft.finish();

@@ -49,7 +49,10 @@ class Tidying {
       const std::int64_t saved = exchange_branches();
       TRACE("tidy %d saved %.1f work %.2fM\n", pass, (double)saved / tuning_.step, job_.work() * 1e-6);
       // Go on while a step is saved for little work.
-      if (static_cast<double>(saved) / tuning_.step * KNOB("TY", 100) * effort <= spent() - before - std::max(0.0, allowance - spent()) || saved == 0) break;
+      if (static_cast<double>(saved) / tuning_.step * KNOB("TY", 100) * effort <=
+              spent() - before - std::max(0.0, allowance - spent()) ||
+          saved == 0)
+        break;
     }
     shake(allowance);
   }
@@ -73,7 +76,8 @@ class Tidying {
 
   [[nodiscard]] Method method(Cost limit, std::size_t nodes) const {
     return {.prices = {Purpose::tidy, kForbidden, false, job_.weight(KNOB("TW", tuning_.tidy_weight)), limit,
-                       static_cast<std::uint64_t>(tuning_.polish * job_.effort() * KNOB("TN", 20) * static_cast<double>(nodes + 20))},
+                       static_cast<std::uint64_t>(tuning_.polish * job_.effort() * KNOB("TN", 20) *
+                                                  static_cast<double>(nodes + 20))},
             .margin = tuning_.margin,
             .max_margin = 0};
   }
@@ -108,8 +112,10 @@ class Tidying {
     for (const NetId net : wiring_.nets()) nets.insert(nets.end(), wiring_.tree(net).branches.size(), net);
     const std::uint64_t start = job_.work();
     std::size_t idle = 0;
-    int tries = 0; std::int64_t total = 0;
-    while (idle < KNOB("IDLE", 20) * nets.size() && static_cast<double>(job_.work() - start) < allowance && !job_.must_stop()) {
+    int tries = 0;
+    std::int64_t total = 0;
+    while (idle < KNOB("IDLE", 20) * nets.size() && static_cast<double>(job_.work() - start) < allowance &&
+           !job_.must_stop()) {
       wiring_.begin_trial();
       const std::int64_t gain = push_through(nets[job_.random().below(nets.size())]);
       if (gain >= 0 && !trial_has_conflicts(wiring_)) {
@@ -148,9 +154,12 @@ class Tidying {
     Tree pushed = draft.finish();
     const std::vector<Node> contested = new_conflicts(wiring_, net, pushed, tree);
     wiring_.commit(net, std::move(pushed));
-    if (!contested.empty() && !evict(job_, net, contested, method(kNoLimit, 200), tuning_.mend << random.below(4), true).empty()) return -1;
+    if (!contested.empty() &&
+        !evict(job_, net, contested, method(kNoLimit, 200), tuning_.mend << random.below(4), true).empty())
+      return -1;
     std::int64_t gain = 0;
-    for (const auto& [changed, before] : wiring_.trial()) gain += saving(wiring_, changed, before, wiring_.tree(changed));
+    for (const auto& [changed, before] : wiring_.trial())
+      gain += saving(wiring_, changed, before, wiring_.tree(changed));
     return gain;
   }
 

@@ -1,12 +1,22 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
+#include <cstdint>
 #include <memory>
-#include <new>
 #include <type_traits>
 
 namespace gridroute {
+
+/// How much of an array will be used. A dense one gets huge pages, which are far quicker to fault in and to address.
+enum class Use : std::uint8_t { sparse, dense };
+
+struct ZeroedBytesDeleter {
+  std::size_t size = 0;
+  void operator()(void* data) const;
+};
+using ZeroedBytes = std::unique_ptr<void, ZeroedBytesDeleter>;
+
+ZeroedBytes allocate_zeroed(std::size_t size, Use use);
 
 /// An array of all-zero values whose pages take neither time nor memory until they are written.
 template <class T>
@@ -14,22 +24,18 @@ requires std::is_trivially_copyable_v<T>
 class ZeroedArray {
  public:
   ZeroedArray() = default;
-  explicit ZeroedArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))), size_(size) {
-    if (!data_) throw std::bad_alloc();
-  }
+  explicit ZeroedArray(std::size_t size, Use use = Use::sparse)
+      : data_(allocate_zeroed((size + 1) * sizeof(T), use)), size_(size) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] T* data() { return data_.get(); }
-  [[nodiscard]] const T* data() const { return data_.get(); }
-  T& operator[](std::size_t index) { return data_.get()[index]; }
-  const T& operator[](std::size_t index) const { return data_.get()[index]; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] T* data() { return static_cast<T*>(data_.get()); }
+  [[nodiscard]] const T* data() const { return static_cast<const T*>(data_.get()); }
+  T& operator[](std::size_t index) { return data()[index]; }
+  const T& operator[](std::size_t index) const { return data()[index]; }
 
  private:
-  struct Free {
-    void operator()(T* data) const { std::free(data); }
-  };
-
-  std::unique_ptr<T, Free> data_;
+  ZeroedBytes data_;
   std::size_t size_ = 0;
 };
 

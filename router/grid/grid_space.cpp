@@ -21,7 +21,7 @@ GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::
       diagonals_(moves != Moves::four),
       stride_(grid.stride()),
       plane_(grid.plane()),
-      sites_(grid.size()),
+      sites_(grid.size(), Use::dense),
       corners_(diagonals_ ? grid.size() : 0) {
   copy_cells(grid);
   set_tariffs(grid);
@@ -64,12 +64,13 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
       }
       if (grid.routable(layer)) last = direction;
       // The least price of a bend settles ties in favour of straight wires.
-      tariffs_[static_cast<int>(purpose)].push_back({.routable = grid.routable(layer),
-                                                     .across = kStep + (direction == Direction::vertical ? wrong_way : 0),
-                                                     .down = kStep + (direction == Direction::horizontal ? wrong_way : 0),
-                                                     .diagonal = kDiagonal + wrong_way,
-                                                     .bend = std::max<Cost>(cost(costs.bend), KNOB("EPS", 1)),
-                                                     .via = std::max<Cost>(cost(costs.via), 1)});
+      tariffs_[static_cast<int>(purpose)].push_back(
+          {.routable = grid.routable(layer),
+           .across = kStep + (direction == Direction::vertical ? wrong_way : 0),
+           .down = kStep + (direction == Direction::horizontal ? wrong_way : 0),
+           .diagonal = kDiagonal + wrong_way,
+           .bend = std::max<Cost>(cost(costs.bend), KNOB("EPS", 1)),
+           .via = std::max<Cost>(cost(costs.via), 1)});
     }
   }
   tuning_ = {.step = kStep};
