@@ -1,0 +1,90 @@
+#include "netlist/grid/yaml_value.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "netlist/words.hpp"
+
+namespace gridroute::yaml {
+namespace {
+
+/// Decimal only, so that 010 is ten.
+template <class Number>
+bool convert(std::string_view text, Number& number) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+std::size_t index_of(std::string_view word, std::span<const std::string_view> words) {
+  return std::ranges::find_if(words, [&](std::string_view known) { return same_word(word, known); }) - words.begin();
+}
+
+}  // namespace
+
+Value::Value(const Document& document, const Event& event)
+    : document_(&document),
+      event_(event.kind == Event::Kind::alias ? &document.events[event.start] : &event),
+      place_(event.place) {}
+
+std::string_view Value::spelling() const {
+  if (event_->kind != Event::Kind::scalar) return {};
+  return {(event_->decoded ? document_->decoded : document_->text).data() + event_->start, event_->length};
+}
+
+void Value::fail_on_type(std::string_view what, std::string_view expected) const {
+  std::string found = is_list() ? "a list" : "a map";
+  if (event_->kind == Event::Kind::scalar) found = spelling().empty() ? "nothing" : quoted_excerpt(spelling());
+  fail(fmt::format("{} must be {}, not {}", what, expected, found));
+}
+
+std::string_view Value::text(std::string_view what) const {
+  if (event_->kind != Event::Kind::scalar || (event_->null && spelling().empty())) fail_on_type(what, "text");
+  return spelling();
+}
+
+int Value::integer(std::string_view what, int least, int most) const {
+  int value = 0;
+  if (!convert(spelling(), value) || value < least || value > most) {
+    fail_on_type(what, fmt::format("a whole number from {} to {}", least, most));
+  }
+  return value;
+}
+
+double Value::number(std::string_view what, double least, double most) const {
+  double value = 0;
+  if (!convert(spelling(), value) || !(value >= least && value <= most)) {
+    fail_on_type(what, fmt::format("a number from {} to {}", least, most));
+  }
+  return value;
+}
+
+std::size_t Value::choice(std::string_view what, std::span<const std::string_view> words) const {
+  const std::size_t index = index_of(spelling(), words);
+  if (index == words.size()) fail_on_type(what, fmt::format("one of {}", fmt::join(words, ", ")));
+  return index;
+}
+
+void Value::find_fields(std::string_view what, std::span<const std::string_view> keys, std::size_t required,
+                        std::span<Value> values) const {
+  if (event_->kind != Event::Kind::map) fail_on_type(what, fmt::format("a map ({})", fmt::join(keys, ", ")));
+  for (const Event* entry = event_ + 1; entry != after(event_); entry = after(after(entry))) {
+    const Value key(*document_, *entry);
+    const std::string_view word = key.text("a key");
+    const std::size_t index = index_of(word, keys);
+    if (index == keys.size()) {
+      key.fail(fmt::format("unknown key {} in {}; {}", quoted_excerpt(word), what, suggestion(word, keys)));
+    }
+    if (values[index].event_ != nullptr) key.fail(fmt::format("the key '{}' is repeated in {}", word, what));
+    values[index] = Value(*document_, *after(entry));
+    // yaml-cpp places an empty value at whatever follows it.
+    if (!values[index]) values[index].place_ = key.place_;
+  }
+  for (std::size_t i = 0; i < required; ++i) {
+    if (values[i].event_ == nullptr) fail(fmt::format("{} needs the key '{}'", what, keys[i]));
+  }
+}
+
+}  // namespace gridroute::yaml

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+#include <yaml-cpp/emitter.h>
+#include <yaml-cpp/emittermanip.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <span>
+
+#include "netlist/grid/yaml.hpp"
+#include "netlist/words.hpp"
+
+namespace gridroute {
+namespace {
+
+/// Whether every YAML reader takes the name for text without quotes.
+bool is_plain_word(std::string_view name) {
+  constexpr std::array<std::string_view, 9> kSpecial{"null", "true", "false", "yes", "no", "on", "off", "y", "n"};
+  const auto is_word_byte = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '_' || c == '-'); };
+  return !name.empty() && std::ranges::all_of(name, is_word_byte) && std::isalpha(name.front()) != 0 &&
+         std::ranges::none_of(kSpecial, [&](std::string_view special) { return same_word(name, special); });
+}
+
+/// Appends piece by piece: several times faster than a format string, or yaml-cpp's emitter, for each number.
+class DesignWriter {
+ public:
+  std::string write(const GridDesign& design) && {
+    if (!design.name.empty()) put("name: ", Name{design.name}, "\n");
+    put_grid(design);
+    put("costs: {via: ", design.costs.via, ", bend: ", design.costs.bend, ", wrong_way: ", design.costs.wrong_way,
+        "}\n");
+    if (!design.map.empty()) put("map: |\n");
+    for (const std::string& row : design.map) put("  ", row, "\n");
+    if (!design.blockages.empty()) put("blockages:\n");
+    for (const CellRect& blockage : design.blockages) put("  - {", blockage, "}\n");
+    if (!design.regions.empty()) put("regions:\n");
+    for (const Region& region : design.regions) put("  - {", region.rect, ", cost: ", region.cost, "}\n");
+    put(design.nets.empty() ? "nets: []\n" : "nets:\n");
+    for (const GridNet& net : design.nets) put("  - {name: ", Name{net.name}, ", pins: ", net.pins, "}\n");
+    if (std::ranges::any_of(design.nets, [](const GridNet& net) { return !net.wires.empty(); })) put("routes:\n");
+    for (const GridNet& net : design.nets) {
+      if (!net.wires.empty()) put("  - {net: ", Name{net.name}, ", paths: ", net.wires, "}\n");
+    }
+    return std::move(text_);
+  }
+
+ private:
+  struct Name {
+    const std::string& text;
+  };
+
+  template <class... Pieces>
+  void put(const Pieces&... pieces) {
+    (append(pieces), ...);
+  }
+
+  void put_grid(const GridDesign& design) {
+    put("grid: {width: ", design.width, ", height: ", design.height, ", layers: ");
+    if (std::ranges::count(design.layers, GridLayer{}) == std::ssize(design.layers)) {
+      put(static_cast<int>(design.layers.size()));
+    } else {
+      put(design.layers);
+    }
+    put(", moves: ", std::array{"4", "8", "any"}[static_cast<int>(design.moves)], "}\n");
+  }
+
+  void append(std::string_view text) { text_ += text; }
+
+  void append(int number) {
+    std::array<char, 12> digits{};
+    text_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr - digits.data());
+  }
+
+  /// Without an exponent, which YAML 1.1 readers take for text.
+  void append(double number) {
+    std::array<char, 400> digits{};
+    text_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed).ptr);
+  }
+
+  void append(Name name) {
+    if (is_plain_word(name.text)) return put(name.text);
+    YAML::Emitter emitter;
+    emitter << YAML::DoubleQuoted << name.text;
+    put(emitter.c_str());
+  }
+
+  void append(const Cell& cell) {
+    put("[", cell.x, ", ", cell.y);
+    if (cell.layer != kAllLayers) put(", ", cell.layer);
+    put("]");
+  }
+
+  void append(const CellRect& rect) {
+    put("rect: [", rect.x0, ", ", rect.y0, ", ", rect.x1, ", ", rect.y1, "]");
+    if (rect.layer != kAllLayers) put(", layer: ", rect.layer);
+  }
+
+  void append(const GridLayer& layer) {
+    put("{");
+    if (!layer.name.empty()) put("name: ", Name{layer.name});
+    if (layer.direction != Direction::none) {
+      put(layer.name.empty() ? "" : ", ",
+          "direction: ", layer.direction == Direction::horizontal ? "horizontal" : "vertical");
+    }
+    put("}");
+  }
+
+  template <class Entry>
+  void append(const std::vector<Entry>& list) {
+    put("[");
+    for (const Entry& entry : list) {
+      if (&entry != list.data()) put(", ");
+      put(entry);
+    }
+    put("]");
+  }
+
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_yaml(const GridDesign& design) { return DesignWriter().write(design); }
+
+}  // namespace gridroute

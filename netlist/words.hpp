@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace gridroute {
+
+/// Equal but for ASCII letter case.
+bool same_word(std::string_view a, std::string_view b);
+
+/// "did you mean 'x'?" if one of `known` is a near miss of `word`, or else "expected one of a, b, c".
+std::string suggestion(std::string_view word, std::span<const std::string_view> known);
+
+/// The text with control characters replaced, so that it is safe to print on a terminal.
+std::string printable(std::string_view text);
+
+/// The start of the text, printable and in quotes, for a message.
+std::string quoted_excerpt(std::string_view text);
+
+}  // namespace gridroute
