@@ -1,1 +1,138 @@
-namespace gridroute {}
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "api/gridroute.hpp"
+#include "netlist/board/specctra.hpp"
+#include "netlist/chip/lefdef.hpp"
+#include "netlist/files.hpp"
+#include "netlist/grid/yaml.hpp"
+#include "render/board_scene.hpp"
+#include "render/chip_scene.hpp"
+#include "render/grid_scene.hpp"
+#include "render/picture.hpp"
+#include "router/check/board_check.hpp"
+#include "router/check/chip_check.hpp"
+#include "router/check/grid_check.hpp"
+#include "router/chip/route_chip.hpp"
+
+namespace gridroute {
+
+RouteResult route(GridDesign&, const RouteOptions&, const Observer&);
+RouteResult route(Board&, const RouteOptions&, const Observer&);
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The name of the routed file, for each kind of Design in turn.
+struct RoutedName {
+  std::string_view infix;
+  std::string_view extension;
+};
+constexpr std::array<RoutedName, 3> kRoutedNames{{{".routed", ".yaml"}, {"", ".ses"}, {".routed", ".def"}}};
+
+std::string format_of(const fs::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".yml" ? ".yaml" : extension;
+}
+
+GridDesign load_grid(const DesignFiles& files) {
+  GridDesign design = read_grid_design(files.design);
+  if (!files.routed.empty()) read_grid_routes(design, files.routed);
+  return design;
+}
+
+Board load_board(const DesignFiles& files) {
+  Board board = read_dsn(read_file(files.design), files.design.string());
+  if (files.routed.empty()) return board;
+  return read_ses(read_file(files.routed), files.routed.string(), std::move(board));
+}
+
+Chip load_chip(const DesignFiles& files) {
+  if (files.lefs.empty()) {
+    throw InputError(fmt::format("{}: a DEF needs its technology and cells: add --lef FILE", files.design.string()));
+  }
+  const auto read = [](const fs::path& path) { return ChipFile{path.string(), read_file(path)}; };
+  std::vector<ChipFile> lefs(files.lefs.size());
+  std::ranges::transform(files.lefs, lefs.begin(), read);
+  Chip chip = read_chip(read(files.design), lefs);
+  if (!files.routed.empty()) chip = read_chip(read(files.routed), lefs);
+  if (!files.obstructions.empty()) read_obstructions(chip, read(files.obstructions));
+  return chip;
+}
+
+std::string routed_text(const GridDesign& design) { return to_yaml(design); }
+std::string routed_text(const Board& board) { return write_ses(board); }
+std::string routed_text(const Chip& chip) { return write_def(chip); }
+
+}  // namespace
+
+std::vector<fs::path> DesignFiles::all() const {
+  std::vector<fs::path> paths{design, routed, obstructions};
+  paths.insert(paths.end(), lefs.begin(), lefs.end());
+  std::erase(paths, fs::path());
+  return paths;
+}
+
+Design load(const DesignFiles& files) {
+  const std::string format = format_of(files.design);
+  if (format == ".def") return load_chip(files);
+  if (format != ".yaml" && format != ".dsn") {
+    const char* hint = format == ".kicad_pcb" ? "; in KiCad, choose File > Export > Specctra DSN"
+                       : format == ".ses"     ? "; name the .dsn first, then the session"
+                       : format == ".map"     ? "; a .map is for `gridroute path`"
+                                              : "";
+    throw InputError(fmt::format("{}: a design must be a .yaml, .dsn or .def file{}", files.design.string(), hint));
+  }
+  if (!files.lefs.empty() || !files.obstructions.empty()) {
+    throw InputError(fmt::format("{}: --lef and --obstructions are only for a .def", files.design.string()));
+  }
+  if (format == ".dsn") return load_board(files);
+  return load_grid(files);
+}
+
+RouteResult route(Design& design, const RouteOptions& options, const Observer& observer) {
+  if (options.search.moves && !std::holds_alternative<GridDesign>(design)) {
+    throw InputError("--moves is only for grid designs");
+  }
+  const auto& [edge_clearance, hole_clearance, min_width, via_cost] = options.board;
+  if ((edge_clearance || hole_clearance || min_width || via_cost) && !std::holds_alternative<Board>(design)) {
+    throw InputError("--edge-clearance, --hole-clearance, --min-width and --via-cost are only for boards");
+  }
+  return std::visit([&](auto& kind) { return route(kind, options, observer); }, design);
+}
+
+Verdict check(const Design& design) {
+  return std::visit([](const auto& kind) { return check(kind); }, design);
+}
+
+Scene make_scene(const Design& design, const Verdict& verdict) {
+  return std::visit([&](const auto& kind) { return make_scene(kind, verdict); }, design);
+}
+
+void check_can_save(const Design& design, const fs::path& path) {
+  const std::string_view extension = kRoutedNames[design.index()].extension;
+  if (format_of(path) == extension || picture_format(path.string())) return;
+  throw InputError(
+      fmt::format("{}: this design can be written as {}, or drawn as .png, .svg or .pdf", path.string(), extension));
+}
+
+void save(const Design& design, const Verdict& verdict, const fs::path& path) {
+  check_can_save(design, path);
+  if (const auto format = picture_format(path.string())) {
+    write_file(path, draw_picture(make_scene(design, verdict), *format));
+  } else {
+    write_file(path, std::visit([](const auto& kind) { return routed_text(kind); }, design));
+  }
+}
+
+fs::path routed_file_name(const Design& design, const fs::path& input) {
+  const auto [infix, extension] = kRoutedNames[design.index()];
+  return fmt::format("{}{}{}", input.stem().string(), infix, extension);
+}
+
+const char* version() { return GRIDROUTE_VERSION; }
+
+}  // namespace gridroute

@@ -1,0 +1,57 @@
+#pragma once
+
+// Begin here: the library's interface, the same for grids, boards and chips. docs/library.md has an example.
+// Every function throws InputError, with a message for the user, if a file or an option cannot be used.
+
+#include <filesystem>
+#include <variant>
+#include <vector>
+
+#include "netlist/board/board.hpp"
+#include "netlist/chip/chip.hpp"
+#include "netlist/grid/grid_design.hpp"
+#include "netlist/input_error.hpp"
+#include "netlist/verdict.hpp"
+#include "render/scene.hpp"
+#include "router/observer.hpp"
+#include "router/options.hpp"
+
+namespace gridroute {
+
+/// A design of any kind, with its wiring. Copy it to keep the state before routing.
+using Design = std::variant<GridDesign, Board, Chip>;
+
+struct DesignFiles {
+  std::filesystem::path design;             ///< .yaml (or .yml), .dsn or .def
+  std::filesystem::path routed;             ///< optional: a .yaml, .ses or .def whose wiring replaces the design's
+  std::vector<std::filesystem::path> lefs;  ///< chips only, the technology first
+  std::filesystem::path obstructions;       ///< chips only, optional: qflow's .obs
+
+  /// Those that are named.
+  [[nodiscard]] std::vector<std::filesystem::path> all() const;
+};
+
+Design load(const DesignFiles& files);
+
+/// Adds wiring to the design, and checks it. Connections that stay open are a result, not an error.
+RouteResult route(Design& design, const RouteOptions& options = {}, const Observer& observer = {});
+
+/// Opens, violations and totals, by a checker that shares no logic with the router.
+Verdict check(const Design& design);
+
+/// What the design looks like, for render/picture.hpp or a window.
+Scene make_scene(const Design& design, const Verdict& verdict);
+
+/// Writes the routed file or a picture (.png, .svg, .pdf), as the extension says, in one step.
+void save(const Design& design, const Verdict& verdict, const std::filesystem::path& path);
+
+/// Throws if save() does not know this extension for this kind of design.
+void check_can_save(const Design& design, const std::filesystem::path& path);
+
+/// NAME.routed.yaml, NAME.ses or NAME.routed.def, without a folder, for the design that was read from `input`.
+std::filesystem::path routed_file_name(const Design& design, const std::filesystem::path& input);
+
+/// Such as "1.2.3".
+const char* version();
+
+}  // namespace gridroute

@@ -1,0 +1,296 @@
+// Every command's options. docs/command-line.md, the man page and the completions must name them all; a test checks.
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "cli/commands.hpp"
+#include "cli/parser.hpp"
+#include "cli/values.hpp"
+#include "router/option_names.hpp"
+
+namespace gridroute::cli {
+namespace {
+
+using Arguments = std::span<const std::string>;
+using Count = Parser::Count;
+using Take = Parser::Take;
+
+constexpr int kMaxNetCount = 10'000'000;
+constexpr double kMaxWeight = 100;
+
+template <class Target>
+Take store(Target& target) {
+  return [&target](const std::string& text) {
+    if (text.empty()) throw InputError("the value is empty");
+    target = text;
+  };
+}
+
+template <class List>
+Take append(List& list) {
+  return [&list](const std::string& text) { store(list.emplace_back())(text); };
+}
+
+template <class Target>
+Take store_whole(Target& target, std::uint64_t least, std::uint64_t most) {
+  return [=, &target](const std::string& text) { target = parse_whole(text, least, most); };
+}
+
+Take store_number(std::optional<double>& target, double least, double most) {
+  return [=, &target](const std::string& text) { target = parse_number(text, least, most); };
+}
+
+Take store_length(std::optional<double>& target) {
+  return [&target](const std::string& text) { target = parse_length(text); };
+}
+
+template <class Option>
+Option parse_name(const std::string& text) {
+  return static_cast<Option>(parse_word(text, kNames<Option>));
+}
+
+template <class Option, class Target>
+Take store_name(Target& target) {
+  return [&target](const std::string& text) { target = parse_name<Option>(text); };
+}
+
+/// Takes each part of a list with commas.
+Take each(const Take& take) {
+  return [take](const std::string& text) {
+    for (const std::string& part : split(text, ',')) take(part);
+  };
+}
+
+template <class Option>
+Take append_names(std::vector<Option>& list) {
+  return each([&list](const std::string& text) { list.push_back(parse_name<Option>(text)); });
+}
+
+template <class Option>
+std::string choices(std::string_view remark) {
+  return fmt::format("{} ({})", fmt::join(kNames<Option>, ", "), remark);
+}
+
+void add_chip_files(Parser& parser, DesignFiles& files) {
+  parser.heading("Chips");
+  parser.option("--lef", "FILE", "A LEF file; repeat it, the technology first", append(files.lefs));
+  parser.option("--obstructions", "FILE", "Keep-outs in qflow's .obs format", store(files.obstructions));
+}
+
+void add_reporting(Parser& parser, Reporting& reporting, const std::string& outputs) {
+  parser.option("-o,--output", "FILE", outputs + "; repeatable", append(reporting.outputs));
+  parser.flag("--json", "Print one JSON object in place of the text", [&] { reporting.json = true; });
+  parser.flag("-q,--quiet", "Show no progress", [&] { reporting.quiet = true; });
+}
+
+void add_seed(Parser& parser, std::uint64_t& seed) {
+  parser.option("--seed", "N", "The same seed gives the same bytes (default 1)",
+                store_whole(seed, 0, std::numeric_limits<std::uint64_t>::max()));
+}
+
+void add_threads(Parser& parser, int& threads) {
+  parser.option("--threads", "N", "Never changes the result (default, or 0: all cores)", store_whole(threads, 0, 1024));
+}
+
+void add_moves(Parser& parser, SearchOptions& search) {
+  parser.option("--moves", "MOVES", choices<Moves>("grids; default: the design's"), store_name<Moves>(search.moves));
+}
+
+void add_search(Parser& parser, SearchOptions& search, const Take& take_algorithm) {
+  parser.option("-a,--algorithm", "NAME", choices<Algorithm>("default astar"), take_algorithm);
+  parser.option("--heuristic", "NAME", choices<Heuristic>("default: the tightest admissible"),
+                store_name<Heuristic>(search.heuristic));
+  parser.option("--weight", "W", "Weighted A*: faster, and at most W times the cheapest",
+                store_number(search.weight, 1, kMaxWeight));
+  add_moves(parser, search);
+}
+
+/// What routing and comparing share.
+void add_run_options(Parser& parser, RouteOptions& options) {
+  parser.option("--effort", "LEVEL", choices<Effort>("default normal"), store_name<Effort>(options.effort));
+  parser.option("--time-limit", "SECONDS", "Stop then, with the best legal result so far",
+                store_number(options.time_limit, 0, 1e9));
+  add_seed(parser, options.seed);
+  add_threads(parser, options.threads);
+  parser.heading("What to route");
+  parser.option("--nets", "NAMES", "Only these nets or classes: names or patterns, with commas", append(options.nets));
+  parser.option("--skip-nets", "NAMES", "All but these", append(options.skip_nets));
+  parser.option("--layers", "N|NAMES", "The first N layers, or those named", each(append(options.layers)));
+  parser.flag("--reroute", "Rip up the selected nets' wiring first, unless it is fixed",
+              [&] { options.reroute = true; });
+  parser.heading("Boards (lengths such as 0.2mm or 8mil)");
+  parser.option("--edge-clearance", "LENGTH", "From copper to the outline", store_length(options.board.edge_clearance));
+  parser.option("--hole-clearance", "LENGTH", "From copper to a drilled hole",
+                store_length(options.board.hole_clearance));
+  parser.option("--min-width", "LENGTH", "The narrowest that a track may neck down to",
+                store_length(options.board.min_width));
+  parser.option("--via-cost", "LENGTH", "The length of track that a via is worth",
+                store_length(options.board.via_cost));
+}
+
+/// All but the number of layers and nets, whose options `compare` reads in its own way.
+void add_random_design(Parser& parser, GenerateOptions& options) {
+  parser.option("--size", "N|WxH", "The grid's size (default 40x40)", [&](const std::string& text) {
+    const std::size_t cross = text.find_first_of("xX");
+    store_whole(options.width, 1, kMaxGridSide)(text.substr(0, cross));
+    store_whole(options.height, 1, kMaxGridSide)(text.substr(cross + 1));
+  });
+  parser.option("--width", "N", "The width alone", store_whole(options.width, 1, kMaxGridSide));
+  parser.option("--height", "N", "The height alone", store_whole(options.height, 1, kMaxGridSide));
+  parser.option("--pins", "N", "Pins of each net (default 2)", store_whole(options.pins, 1, 100'000));
+  parser.option("--density", "SHARE", "Of cells blocked (default 0.1), or of a maze's walls (default 1)",
+                store_number(options.density, 0, 1));
+  parser.flag("--maze", "A maze in place of scattered blockages", [&] { options.maze = true; });
+}
+
+template <class Parsed>
+Request finish(Parser& parser, Arguments arguments, const Parsed& request) {
+  if (const std::optional<int> status = parser.parse(arguments)) return Answered{*status};
+  return request;
+}
+
+constexpr const char* kOtherCommands = R"(Other commands, each with its own --help:
+  gridroute check DESIGN [ROUTED]    find open connections and broken rules
+  gridroute compare DESIGN...        set algorithms and strategies side by side
+  gridroute view [DESIGN [ROUTED]]   open the window
+  gridroute path MAP                 search for single paths
+  gridroute generate                 make a random design or a maze
+
+Exit status: 0 all connected and legal, 1 connections open or rules broken, 2 bad input or usage.)";
+
+Request parse_route(Arguments arguments) {
+  RouteRequest request;
+  RouteOptions& options = request.options;
+  std::optional<Strategy> strategy;
+  Parser parser("gridroute", "Routes a grid (.yaml), a circuit board (.dsn) or a chip (.def).", kOtherCommands);
+  parser.positional("DESIGN", Count::one, "The design to route", store(request.files.design));
+  parser.flag("--version", "Print the version", [] {});
+  add_reporting(parser, request.reporting,
+                "Routes (.yaml .ses .def), a picture (.png .svg .pdf) or a report (.json .csv .md)");
+  parser.flag("--show", "Open the window afterwards (default: without -o, on a desktop)", [&] { request.show = true; });
+  parser.flag("--no-show", "Never open the window", [&] { request.show = false; });
+  parser.heading("How to route");
+  parser.option("--strategy", "NAME", choices<Strategy>("default negotiate, or sequential with -a"),
+                store_name<Strategy>(strategy));
+  parser.option("--order", "NAME", choices<Order>("default file"), store_name<Order>(options.order));
+  add_search(parser, options.search, [&](const std::string& text) {
+    options.search.algorithm = parse_name<Algorithm>(text);
+    options.strategy = Strategy::sequential;
+  });
+  add_run_options(parser, options);
+  add_chip_files(parser, request.files);
+  if (const std::optional<int> status = parser.parse(arguments)) return Answered{*status};
+  options.strategy = strategy.value_or(options.strategy);
+  return request;
+}
+
+Request parse_check(Arguments arguments) {
+  CheckRequest request;
+  Parser parser("gridroute check", "Finds open connections and broken rules, by exact geometry.");
+  parser.positional("DESIGN", Count::one, "A .yaml, .dsn or .def, with or without wiring", store(request.files.design));
+  parser.positional("ROUTED", Count::optional, "A .yaml, .ses or .def with the wiring to check",
+                    store(request.files.routed));
+  add_reporting(parser, request.reporting, "A picture (.png .svg .pdf) or a report (.json .csv .md)");
+  add_chip_files(parser, request.files);
+  return finish(parser, arguments, request);
+}
+
+Request parse_view(Arguments arguments) {
+  ViewRequest request;
+  Parser parser("gridroute view", "Opens the window: on a design, or on an empty maze to draw in.");
+  parser.positional("DESIGN", Count::optional, "A .yaml, .dsn or .def", store(request.files.design));
+  parser.positional("ROUTED", Count::optional, "A .yaml, .ses or .def with its wiring", store(request.files.routed));
+  add_chip_files(parser, request.files);
+  return finish(parser, arguments, request);
+}
+
+Request parse_generate(Arguments arguments) {
+  GenerateRequest request;
+  GenerateOptions& options = request.options;
+  Parser parser("gridroute generate", "Makes a random design or a maze.");
+  parser.option("-o,--output", "FILE", "A .yaml or a picture; repeatable (default: print the design)",
+                append(request.outputs));
+  add_random_design(parser, options);
+  parser.option("--layers", "N", "Default 2, or 1 for a maze", store_whole(options.layers, 1, kMaxGridLayers));
+  parser.option("--net-count", "N", "Default 20, or 1 for a maze", store_whole(options.nets, 0, kMaxNetCount));
+  parser.option("--moves", "MOVES", choices<Moves>("default 4"), store_name<Moves>(options.moves));
+  add_seed(parser, options.seed);
+  return finish(parser, arguments, request);
+}
+
+Request parse_compare(Arguments arguments) {
+  CompareRequest request;
+  Parser parser("gridroute compare",
+                "Routes designs in several ways, and sets the results side by side.\n"
+                "By default: Lee and A* sequentially, in three net orders, beside negotiation.");
+  parser.positional("DESIGN", Count::any, "Any .yaml, .dsn and .def files", append(request.designs));
+  add_reporting(parser, request.reporting, "A table (.csv .json .md) or a picture (.png .svg .pdf)");
+  parser.heading("What to compare (lists with commas; every combination is run)");
+  parser.option("-a,--algorithm", "NAMES", choices<Algorithm>("or all"), [&](const std::string& text) {
+    append_names(request.algorithms)(text == "all" ? fmt::format("{}", fmt::join(kNames<Algorithm>, ",")) : text);
+  });
+  parser.option("--heuristic", "NAMES", choices<Heuristic>("default: the tightest admissible"),
+                append_names(request.heuristics));
+  parser.option("--weight", "WEIGHTS", "For weighted A*",
+                each([&](const std::string& text) { request.weights.push_back(parse_number(text, 1, kMaxWeight)); }));
+  parser.option("--strategy", "NAMES", choices<Strategy>("default both, or sequential with -a"),
+                append_names(request.strategies));
+  parser.option("--order", "NAMES", choices<Order>("default the first three, or file with -a"),
+                append_names(request.orders));
+  parser.option("--seeds", "N", "Repeat each run with N seeds, from --seed up", store_whole(request.seeds, 1, 10'000));
+  parser.heading("For every run");
+  add_moves(parser, request.options.search);
+  add_run_options(parser, request.options);
+  add_chip_files(parser, request.chip_files);
+  parser.heading("Sweep (of each design's first nets, or of random designs if none is named)");
+  parser.flag("--sweep", "Completion against the number of nets", [&] { request.sweep = true; });
+  parser.option(
+      "--net-count", "COUNTS", "The numbers of nets (default: eight even steps)",
+      each([&](const std::string& text) { store_whole(request.net_counts.emplace_back(), 1, kMaxNetCount)(text); }));
+  add_random_design(parser, request.random_design);
+  return finish(parser, arguments, request);
+}
+
+Request parse_path(Arguments arguments) {
+  PathRequest request;
+  Parser parser("gridroute path", "Searches for one path, or for each query of a scenario file.");
+  parser.positional("MAP", Count::one, "A Moving AI .map or a .yaml design", store(request.map));
+  parser.option("--from", "X,Y[,L]", "Where the path starts",
+                [&](const std::string& text) { request.from = parse_cell(text); });
+  parser.option("--to", "X,Y[,L]", "Where it ends", [&](const std::string& text) { request.to = parse_cell(text); });
+  parser.option("--scen", "FILE", "A Moving AI scenario, in place of --from and --to", store(request.scenario));
+  parser.option("--changes", "FILE", "Cells to block and free between plans", store(request.changes));
+  parser.option("-o,--output", "FILE", "A picture of the search (.png .svg .pdf); repeatable", append(request.outputs));
+  parser.flag("--distances", "Print a small grid's table of distances", [&] { request.distances = true; });
+  parser.flag("--trace", "Print the frontier after each step", [&] { request.trace = true; });
+  parser.flag("--json", "Print one JSON object in place of the text", [&] { request.json = true; });
+  parser.flag("-q,--quiet", "Show no progress", [] {});
+  parser.heading("How to search");
+  add_search(parser, request.search, store_name<Algorithm>(request.search.algorithm));
+  add_threads(parser, request.threads);
+  return finish(parser, arguments, request);
+}
+
+}  // namespace
+
+Request parse_arguments(int argc, const char* const* argv) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.empty()) throw InputError("name a design to route, or a command (see gridroute --help)");
+  if (std::ranges::count(words, "--version") > 0) {
+    fmt::print("gridroute {}\n", version());
+    return Answered{};
+  }
+  const std::string& command = words.front();
+  const Arguments rest = Arguments(words).subspan(1);
+  if (command == "check") return parse_check(rest);
+  if (command == "compare") return parse_compare(rest);
+  if (command == "view") return parse_view(rest);
+  if (command == "path") return parse_path(rest);
+  if (command == "generate") return parse_generate(rest);
+  if (command == "route") return parse_route(rest);
+  if (command == "help") return parse_route(std::array<std::string, 1>{"--help"});
+  return parse_route(words);
+}
+
+}  // namespace gridroute::cli

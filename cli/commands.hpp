@@ -1,0 +1,84 @@
+#pragma once
+
+// Begin here. arguments.cpp turns the command line into one of these requests, and run() carries it out.
+// Each run() returns the exit status, or throws InputError, which becomes status 2.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "api/gridroute.hpp"
+#include "cli/path.hpp"
+#include "netlist/grid/generate.hpp"
+
+namespace gridroute::cli {
+
+inline constexpr int kExitClean = 0;
+inline constexpr int kExitFaults = 1;  ///< connections are open, or rules are broken
+inline constexpr int kExitBadInput = 2;
+
+/// Where results go.
+struct Reporting {
+  std::vector<std::filesystem::path> outputs;
+  bool json = false;
+  bool quiet = false;
+};
+
+struct RouteRequest {
+  DesignFiles files;
+  RouteOptions options;
+  Reporting reporting;
+  std::optional<bool> show;
+};
+
+struct CheckRequest {
+  DesignFiles files;
+  Reporting reporting;
+};
+
+struct ViewRequest {
+  DesignFiles files;
+};
+
+struct GenerateRequest {
+  GenerateOptions options;
+  std::vector<std::filesystem::path> outputs;
+};
+
+/// An empty list stands for the command's default.
+struct CompareRequest {
+  std::vector<std::filesystem::path> designs;
+  DesignFiles chip_files;  ///< the LEF and obstruction files, for each DEF among the designs
+  RouteOptions options;    ///< what all runs share
+  std::vector<Algorithm> algorithms;
+  std::vector<Heuristic> heuristics;
+  std::vector<double> weights;
+  std::vector<Strategy> strategies;
+  std::vector<Order> orders;
+  int seeds = 1;  ///< counted up from the options' seed
+  bool sweep = false;
+  std::vector<int> net_counts;
+  GenerateOptions random_design;  ///< for a sweep without designs
+  Reporting reporting;
+};
+
+/// Nothing is left to do: help, the version or a usage error has been printed.
+struct Answered {
+  int status = kExitClean;
+};
+
+using Request =
+    std::variant<Answered, RouteRequest, CheckRequest, ViewRequest, GenerateRequest, CompareRequest, PathRequest>;
+
+Request parse_arguments(int argc, const char* const* argv);
+
+inline int run(const Answered& answered) { return answered.status; }
+int run(const RouteRequest& request);
+int run(const CheckRequest& request);
+int run(const ViewRequest& request);
+int run(const GenerateRequest& request);
+int run(const CompareRequest& request);
+
+}  // namespace gridroute::cli

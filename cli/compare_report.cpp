@@ -1,0 +1,183 @@
+#include <fmt/format.h>
+
+#include "cli/comparison.hpp"
+#include "cli/json.hpp"
+#include "cli/table.hpp"
+#include "netlist/files.hpp"
+#include "netlist/words.hpp"
+#include "render/charts.hpp"
+#include "router/option_names.hpp"
+
+namespace gridroute::cli {
+namespace {
+
+std::string figure_text(const Summary& summary, Figure figure) {
+  if (summary.runs == 0 || (figure == kLength && summary.unit.empty())) return "-";
+  const double mean = summary.mean[figure];
+  const double spread = summary.spread[figure];
+  if (figure == kCompletion) return percent(mean) + (summary.runs > 1 ? fmt::format(" ± {:.1f}", 100 * spread) : "");
+  const bool is_whole = figure == kExpanded || (summary.runs == 1 && figure != kLength);
+  const int decimals = figure == kSeconds ? 4 : (is_whole ? 0 : 1);
+  return fmt::format("{:.{}f}", mean, decimals) + (summary.runs > 1 ? fmt::format(" ± {:.{}f}", spread, decimals) : "");
+}
+
+std::string note_of(const Summary& summary) { return (summary.runs == 0 ? "does not apply: " : "") + summary.note; }
+
+Table summary_table(const Comparison& comparison, std::optional<int> design) {
+  Table table{{{"method"}}};
+  if (comparison.sweep) table.columns.push_back({"nets", true});
+  for (const char* title : {"completion", "routed nets", "open", "length", "vias", "bends", "expanded", "seconds"}) {
+    table.columns.push_back({title, true});
+  }
+  const std::vector<Summary> summaries = summarise(comparison, design);
+  const bool has_notes = std::ranges::any_of(summaries, [](const Summary& summary) { return !summary.note.empty(); });
+  if (has_notes) table.columns.push_back({"note"});
+  for (const Summary& summary : summaries) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, comparison.methods[summary.method].label());
+    if (comparison.sweep) row.push_back(fmt::to_string(summary.nets));
+    for (std::size_t i = 0; i < kFigureNames.size(); ++i) row.push_back(figure_text(summary, static_cast<Figure>(i)));
+    if (has_notes) row.push_back(note_of(summary));
+  }
+  return table;
+}
+
+std::string heading_of(const Comparison& comparison, int design) {
+  std::string heading = comparison.designs[design];
+  const auto& runs = comparison.runs;
+  const auto first = std::ranges::find_if(runs, [&](const Run& run) { return run.design == design && run.figures; });
+  if (first == runs.end()) return heading;
+  if (!comparison.sweep) heading += ", " + counted(first->nets, "net");
+  heading += ", lengths in " + first->unit;
+  const auto seeds = std::ranges::count_if(runs, [&](const Run& run) {
+    return run.design == design && run.method == first->method && run.nets == first->nets;
+  });
+  return seeds > 1 ? fmt::format("{}; mean ± standard deviation over {} seeds", heading, seeds) : heading;
+}
+
+/// A table for each design, one over all of them if there are several, and the notes.
+std::string document(const Comparison& comparison, bool markdown) {
+  const auto escaped = [&](const std::string& line) { return markdown ? markdown_text(line) : printable(line); };
+  std::vector<std::string> blocks;
+  const auto add_table = [&](const std::string& heading, const Table& table) {
+    blocks.push_back(markdown ? fmt::format("## {}\n\n{}", escaped(heading), table.markdown())
+                              : fmt::format("{}\n{}", escaped(heading), table.aligned()));
+  };
+  for (int design = 0; design < std::ssize(comparison.designs); ++design) {
+    add_table(heading_of(comparison, design), summary_table(comparison, design));
+  }
+  if (comparison.designs.size() > 1) {
+    add_table(fmt::format("All {} designs; mean ± standard deviation", comparison.designs.size()),
+              summary_table(comparison, {}));
+  }
+  for (const std::string& note : comparison.notes) blocks.push_back(escaped(note) + '\n');
+  return fmt::format("{}", fmt::join(blocks, "\n"));
+}
+
+Json method_json(const Method& method) {
+  const SearchOptions& search = method.search;
+  return {{"method", method.label()},
+          {"strategy", name_of(method.strategy)},
+          {"algorithm", name_of(search.algorithm)},
+          {"heuristic", search.heuristic ? Json(name_of(*search.heuristic)) : Json()},
+          {"weight", search.weight ? Json(*search.weight) : Json()},
+          {"order", name_of(method.order)}};
+}
+
+Json figures_json(const std::optional<Figures>& figures) {
+  Json json;
+  for (std::size_t i = 0; i < kFigureNames.size(); ++i) {
+    Json& field = json[std::string(kFigureNames[i])];
+    if (!figures) continue;
+    const double value = (*figures)[i];
+    field = value == std::floor(value) ? Json(static_cast<std::int64_t>(value)) : Json(rounded(value));
+  }
+  return json;
+}
+
+Json run_json(const Comparison& comparison, const Run& run) {
+  Json json{{"design", comparison.designs[run.design]}};
+  json.update(method_json(comparison.methods[run.method]));
+  json.update({{"seed", run.seed}, {"nets", run.nets}, {"applies", run.figures.has_value()}});
+  json.update(figures_json(run.figures));
+  json.update({{"unit", run.unit}, {"note", run.note}});
+  return json;
+}
+
+std::string comparison_json(const Comparison& comparison) {
+  Json json{{"runs", Json::array()}, {"summary", Json::array()}, {"notes", comparison.notes}};
+  for (const Run& run : comparison.runs) json["runs"].push_back(run_json(comparison, run));
+  for (const Summary& summary : summarise(comparison)) {
+    Json row = method_json(comparison.methods[summary.method]);
+    if (comparison.sweep) row["nets"] = summary.nets;
+    row["runs"] = summary.runs;
+    for (const auto& [key, figures] : {std::pair{"mean", summary.mean}, std::pair{"spread", summary.spread}}) {
+      row[key] = summary.runs > 0 ? figures_json(figures) : Json();
+      if (summary.runs > 0 && summary.unit.empty()) row[key]["length"] = nullptr;
+    }
+    row["note"] = summary.note;
+    json["summary"].push_back(std::move(row));
+  }
+  return json_text(json);
+}
+
+/// A row for each run, with the fields that it has in JSON.
+std::string runs_csv(const Comparison& comparison) {
+  Table table;
+  for (const Run& run : comparison.runs) {
+    const Json json = run_json(comparison, run);
+    std::vector<std::string>& row = table.rows.emplace_back();
+    for (const auto& [key, value] : json.items()) {
+      if (table.rows.size() == 1) table.columns.push_back({key});
+      row.push_back(value.is_string() ? value.get<std::string>() : (value.is_null() ? "" : value.dump()));
+    }
+  }
+  return table.csv();
+}
+
+std::string sweep_picture(const Comparison& comparison, const std::string& title, PictureFormat format) {
+  std::vector<SweepCurve> curves(comparison.methods.size());
+  for (const Summary& summary : summarise(comparison)) {
+    SweepCurve& curve = curves[summary.method];
+    curve.label = comparison.methods[summary.method].label();
+    if (summary.runs > 0)
+      curve.points.push_back({summary.nets, summary.mean[kCompletion], summary.spread[kCompletion]});
+  }
+  std::erase_if(curves, [](const SweepCurve& curve) { return curve.points.empty(); });
+  return draw_sweep(title, curves, format);
+}
+
+std::string picture(const Comparison& comparison, PictureFormat format) {
+  const std::size_t designs = comparison.designs.size();
+  std::string title = designs == 1 ? comparison.designs.front() : fmt::format("Means over {} designs", designs);
+  if (comparison.sweep) return sweep_picture(comparison, title, format);
+  if (designs > 1) title += ", with the layouts of " + comparison.designs.front();
+  std::vector<ComparedRun> bars;
+  for (const Summary& summary : summarise(comparison)) {
+    ComparedRun& bar = bars.emplace_back();
+    bar.label = comparison.methods[summary.method].label();
+    bar.layout = comparison.layouts[summary.method];
+    bar.note = note_of(summary);
+    if (summary.runs == 0) continue;
+    bar.completion = summary.mean[kCompletion];
+    bar.spread = summary.spread[kCompletion];
+    bar.note = fmt::format("{:.0f} vias, {:.0f} nodes expanded", summary.mean[kVias], summary.mean[kExpanded]);
+    if (!summary.unit.empty()) bar.note = fmt::format("{:.0f} {}, {}", summary.mean[kLength], summary.unit, bar.note);
+  }
+  return draw_comparison(title, bars, format);
+}
+
+std::string file_contents(const Comparison& comparison, const std::filesystem::path& path) {
+  if (const auto format = picture_format(path.string())) return picture(comparison, *format);
+  const std::string extension = extension_of(path);
+  if (extension == ".csv") return runs_csv(comparison);
+  return extension == ".json" ? comparison_json(comparison) : document(comparison, true);
+}
+
+}  // namespace
+
+void deliver(const Comparison& comparison, const Reporting& reporting) {
+  for (const std::filesystem::path& output : reporting.outputs) write_file(output, file_contents(comparison, output));
+  fmt::print("{}", reporting.json ? comparison_json(comparison) : document(comparison, false));
+}
+
+}  // namespace gridroute::cli

@@ -1,0 +1,129 @@
+#include "cli/report.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/json.hpp"
+#include "cli/table.hpp"
+#include "netlist/files.hpp"
+#include "netlist/words.hpp"
+
+namespace gridroute::cli {
+namespace {
+
+constexpr std::size_t kMostListed = 40;
+
+std::string net_name(const Verdict& verdict, NetId net) { return net == kNoNet ? "" : verdict.nets[net].name; }
+
+std::string length_text(double length) {
+  return length == std::floor(length) ? fmt::format("{:.0f}", length) : fmt::format("{:.2f}", length);
+}
+
+template <class Item, class Describe>
+void print_some(const std::vector<Item>& items, Describe describe) {
+  for (std::size_t i = 0; i < std::min(items.size(), kMostListed); ++i)
+    fmt::print("  {}\n", printable(describe(items[i])));
+  if (items.size() > kMostListed) fmt::print("  ... and {} more; --json lists all\n", items.size() - kMostListed);
+}
+
+void print_summary(const Report& report) {
+  const Verdict& verdict = report.verdict;
+  const Tally total = verdict.total();
+  const std::string& name = std::visit([](const auto& kind) -> const std::string& { return kind.name; }, report.design);
+  fmt::print("{}: {} complete, {} of {} made, {} of {} routed, {}\n", printable(name), percent(total.completion()),
+             std::max(0, total.connections - total.unconnected), counted(total.connections, "connection"),
+             verdict.routed_nets(), counted(verdict.nets.size(), "net"),
+             counted(verdict.violations.size(), "violation"));
+  fmt::print("length {} {}, {}, {}", length_text(total.length), verdict.unit, counted(total.vias, "via"),
+             counted(total.bends, "bend"));
+  if (report.routing != nullptr) {
+    fmt::print("; {} expanded in {:.3f} s", counted(report.routing->expanded, "node"), report.routing->seconds);
+    if (report.routing->stopped) fmt::print("\nstopped early: this is the best legal result so far");
+  }
+  fmt::print("\n");
+  print_some(verdict.opens, [&](const Open& open) {
+    return fmt::format("open: net {}, {} to {}{}{}", net_name(verdict, open.net), open.from, open.to,
+                       open.cause.empty() ? "" : ": ", open.cause);
+  });
+  print_some(verdict.violations, [](const Violation& violation) {
+    return fmt::format("{}{}: {}", violation.kind, violation.in_input ? " (in the input)" : "", violation.text);
+  });
+  for (const std::string& note : verdict.notes) fmt::print("note: {}\n", printable(note));
+}
+
+Json to_json(const Place& place) {
+  return {{"x", rounded(place.x)}, {"y", rounded(place.y)}, {"layer", place.layer < 0 ? Json() : Json(place.layer)}};
+}
+
+std::string report_json(const Report& report) {
+  const Verdict& verdict = report.verdict;
+  const Tally total = verdict.total();
+  Json json{{"nets", verdict.nets.size()},
+            {"routed_nets", verdict.routed_nets()},
+            {"connections", total.connections},
+            {"unconnected", total.unconnected},
+            {"completion", total.completion()},
+            {"length", rounded(total.length)},
+            {"unit", verdict.unit},
+            {"vias", total.vias},
+            {"bends", total.bends}};
+  if (report.routing != nullptr) {
+    json["expanded"] = report.routing->expanded;
+    json["seconds"] = rounded(report.routing->seconds);
+    json["stopped"] = report.routing->stopped;
+  }
+  Json failures = Json::array();
+  for (const Open& open : verdict.opens) {
+    failures.push_back(
+        {{"net", net_name(verdict, open.net)}, {"pins", Json::array({open.from, open.to})}, {"cause", open.cause}});
+  }
+  Json faults = Json::array();
+  for (const Violation& violation : verdict.violations) {
+    faults.push_back({{"kind", violation.kind},
+                      {"net", net_name(verdict, violation.net)},
+                      {"text", violation.text},
+                      {"place", to_json(violation.place)},
+                      {"in_input", violation.in_input}});
+  }
+  json["failures"] = std::move(failures);
+  json["violations"] = faults.size();
+  json["faults"] = std::move(faults);
+  json["notes"] = verdict.notes;
+  return json_text(json);
+}
+
+Table net_table(const Verdict& verdict) {
+  Table table{
+      {{"net"}, {"connections", true}, {"unconnected", true}, {"length", true}, {"vias", true}, {"bends", true}}};
+  for (const auto& [name, tally] : verdict.nets) {
+    table.rows.push_back({name, fmt::to_string(tally.connections), fmt::to_string(tally.unconnected),
+                          length_text(tally.length), fmt::to_string(tally.vias), fmt::to_string(tally.bends)});
+  }
+  return table;
+}
+
+}  // namespace
+
+bool is_table_file(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".csv" || extension == ".json" || extension == ".md";
+}
+
+void Report::deliver(const Reporting& reporting) const {
+  std::vector<std::string> written;
+  for (const std::filesystem::path& output : reporting.outputs) {
+    const std::string extension = extension_of(output);
+    if (!is_table_file(output)) {
+      save(design, verdict, output);
+    } else if (extension == ".json") {
+      write_file(output, report_json(*this));
+    } else {
+      write_file(output, extension == ".csv" ? net_table(verdict).csv() : net_table(verdict).markdown());
+    }
+    written.push_back(printable(output.string()));
+  }
+  if (reporting.json) return fmt::print("{}", report_json(*this));
+  print_summary(*this);
+  if (!written.empty()) fmt::print("wrote {}\n", fmt::join(written, ", "));
+}
+
+}  // namespace gridroute::cli

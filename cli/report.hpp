@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "api/gridroute.hpp"
+#include "cli/commands.hpp"
+
+namespace gridroute::cli {
+
+/// What there is to say of a design that has been routed or checked.
+struct Report {
+  const Design& design;
+  const Verdict& verdict;
+  const RouteResult* routing = nullptr;  ///< none after a plain check
+
+  /// Writes each output, then prints the summary or the JSON.
+  void deliver(const Reporting& reporting) const;
+};
+
+/// Whether the extension is that of a table: .csv, .json or .md.
+bool is_table_file(const std::filesystem::path& path);
+
+}  // namespace gridroute::cli

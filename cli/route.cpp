@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <system_error>
+
+#include "cli/commands.hpp"
+#include "cli/net_lists.hpp"
+#include "cli/report.hpp"
+#include "cli/watch.hpp"
+#include "cli/window.hpp"
+#include "netlist/files.hpp"
+#include "render/picture.hpp"
+
+namespace gridroute::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A private folder that is removed with its contents.
+struct ScratchFolder {
+  ScratchFolder() {
+    std::string name = (fs::temp_directory_path() / "gridroute-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
+    path = name;
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  fs::path path;
+};
+
+/// Shows the routed file, or a temporary one if none was asked for.
+void show(const Design& design, const Verdict& verdict, DesignFiles files, const std::vector<fs::path>& outputs) {
+  const auto written = std::ranges::find_if(
+      outputs, [](const fs::path& path) { return !is_table_file(path) && !picture_format(path.string()); });
+  std::optional<ScratchFolder> scratch;
+  const fs::path routed =
+      written != outputs.end() ? *written : scratch.emplace().path / routed_file_name(design, files.design);
+  if (scratch) save(design, verdict, routed);
+  // A session holds only wiring; the other routed files are whole designs.
+  (std::holds_alternative<Board>(design) ? files.routed : files.design) = routed;
+  open_window(files);
+}
+
+RouteResult route_and_report(Design& design, const RouteOptions& options, const Reporting& reporting) {
+  const Interrupts interrupts;
+  RouteResult result = route(design, options, ProgressLine(reporting.quiet).observer(interrupts.token()));
+  Report{design, result.verdict, &result}.deliver(reporting);
+  return result;
+}
+
+}  // namespace
+
+int run(const RouteRequest& request) {
+  Design design = load(request.files);
+  Reporting reporting = request.reporting;
+  const bool default_outputs = reporting.outputs.empty();
+  if (default_outputs) {
+    reporting.outputs = {routed_file_name(design, request.files.design), request.files.design.stem().concat(".png")};
+  }
+  for (const fs::path& output : reporting.outputs) {
+    if (!is_table_file(output)) check_can_save(design, output);
+  }
+  check_outputs(reporting.outputs, request.files.all());
+
+  const RouteResult result = route_and_report(design, with_net_lists_split(request.options, design), reporting);
+
+  if (request.show.value_or(default_outputs && !reporting.json && isatty(STDOUT_FILENO) != 0)) {
+    const std::string obstacle = window_obstacle();
+    if (obstacle.empty()) {
+      show(design, result.verdict, request.files, reporting.outputs);
+    } else if (request.show) {
+      fmt::print(stderr, "gridroute: {}\n", obstacle);
+    }
+  }
+  const bool legal = std::ranges::all_of(result.verdict.violations, &Violation::in_input);
+  return legal && result.verdict.total().unconnected == 0 ? kExitClean : kExitFaults;
+}
+
+}  // namespace gridroute::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace gridroute::cli {
+
+/// Rows of text, for a terminal, a spreadsheet or a document. Names in it stay text in all three.
+struct Table {
+  struct Column {
+    std::string title;
+    bool numeric = false;
+  };
+  std::vector<Column> columns;
+  std::vector<std::vector<std::string>> rows;  ///< each as long as `columns`
+
+  [[nodiscard]] std::string aligned() const;
+  [[nodiscard]] std::string csv() const;
+  [[nodiscard]] std::string markdown() const;
+
+ private:
+  [[nodiscard]] std::vector<std::vector<std::string>> with_titles() const;
+};
+
+/// The text with whatever Markdown would act on escaped.
+std::string markdown_text(const std::string& text);
+
+/// A share from 0 to 1 as a percentage, never rounded up to 100.
+std::string percent(double share);
+
+/// "1 net", "2 nets".
+std::string counted(std::size_t count, const std::string& noun);
+
+}  // namespace gridroute::cli

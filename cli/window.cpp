@@ -1,0 +1,72 @@
+#include "cli/window.hpp"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "cli/commands.hpp"
+
+namespace gridroute::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path window_program() { return fs::read_symlink("/proc/self/exe").replace_filename("gridroute-window"); }
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+std::vector<std::string> window_arguments(const DesignFiles& files) {
+  std::vector<std::string> arguments{window_program().string()};
+  const auto add = [&](const char* option, const fs::path& path) {
+    if (path.empty()) return;
+    if (option != nullptr) arguments.emplace_back(option);
+    arguments.push_back(fs::absolute(path).string());  // so that no name reads as an option
+  };
+  add(nullptr, files.design);
+  add(nullptr, files.routed);
+  for (const fs::path& lef : files.lefs) add("--lef", lef);
+  add("--obstructions", files.obstructions);
+  return arguments;
+}
+
+}  // namespace
+
+std::string window_obstacle() {
+  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+    return "the window needs a display, and DISPLAY is not set; `gridroute check DESIGN -o FILE.png` draws to a file";
+  }
+  if (!fs::exists(window_program())) {
+    return fmt::format("{} is missing; install the gridroute-window package, or build with libgtkmm-3.0-dev",
+                       window_program().string());
+  }
+  return {};
+}
+
+int open_window(const DesignFiles& files) {
+  std::vector<std::string> arguments = window_arguments(files);
+  std::vector<char*> pointers(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  std::fflush(stdout);
+  pid_t child = 0;
+  if (const int error = posix_spawn(&child, pointers.front(), nullptr, nullptr, pointers.data(), environ)) {
+    throw InputError(fmt::format("cannot start {}: {}", arguments.front(), std::generic_category().message(error)));
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : kExitBadInput;
+}
+
+int run(const ViewRequest& request) {
+  if (const std::string obstacle = window_obstacle(); !obstacle.empty()) throw InputError(obstacle);
+  return open_window(request.files);
+}
+
+}  // namespace gridroute::cli

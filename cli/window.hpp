@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "api/gridroute.hpp"
+
+namespace gridroute::cli {
+
+/// What keeps the window from opening; empty if nothing does.
+std::string window_obstacle();
+
+/// Runs the window's executable, which stands beside this one, and returns its exit status once it closes.
+int open_window(const DesignFiles& files);
+
+}  // namespace gridroute::cli
