@@ -29,6 +29,8 @@ struct SearchEvent {
 /// A recording stops growing at this many events.
 inline constexpr std::size_t kMaxSearchEvents = 8'000'000;
 
+inline constexpr double kMaxSearchWeight = 1000;
+
 struct FoundPath {
   Wire wire;  ///< corner points from a source to a target; empty if there is no path
   double length = 0;

@@ -1,0 +1,25 @@
+#pragma once
+
+// The map and scenario formats of the Moving AI path-finding benchmarks. Both readers throw InputError.
+
+#include <string_view>
+#include <vector>
+
+#include "netlist/grid/grid_design.hpp"
+
+namespace gridroute {
+
+/// A design of one layer, with 8 moves and no nets. Ground and swamp are free; trees, water and the outside are
+/// blocked.
+GridDesign read_movingai_map(std::string_view text, std::string_view file);
+
+struct PathQuery {
+  Cell from;
+  Cell to;
+  bool operator==(const PathQuery&) const = default;
+};
+
+/// The queries of a scenario, which must be for a map of the design's size. Their cells reach every layer.
+std::vector<PathQuery> read_movingai_scenario(std::string_view text, std::string_view file, const GridDesign& design);
+
+}  // namespace gridroute

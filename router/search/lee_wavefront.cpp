@@ -1,0 +1,288 @@
+// Lee's algorithm (1961) on tiles of 8 x 8 cells, each a word: the wave crosses a whole tile in a few shifts, and so
+// does the backtrace. A cell keeps only its distance modulo 4, which is enough to tell its way back.
+
+#include <utility>
+
+#include "router/engine/zeroed_array.hpp"
+#include "router/search/grid_search.hpp"
+
+namespace gridroute::pathfinding {
+namespace {
+
+/// A tile's cells, a row to a byte.
+using Bits = std::uint64_t;
+using TileId = std::uint32_t;
+
+constexpr Bits kWestEdge = 0x0101010101010101;
+constexpr Bits kEastEdge = kWestEdge << 7;
+
+/// Where cells land after `count` moves, if they stay in the tile.
+template <int Move>
+constexpr Bits slide(Bits bits, int count = 1) {
+  if constexpr (Move == 0) return bits << count & ~(kWestEdge * ((1U << count) - 1));
+  if constexpr (Move == 1) return bits >> count & kWestEdge * (0xFFU >> count);
+  return Move == 2 ? bits << 8 * count : bits >> 8 * count;
+}
+
+/// Where the cells that one move takes out of a tile land in the next.
+template <int Move>
+constexpr Bits spill(Bits bits) {
+  if constexpr (Move == 0) return (bits & kEastEdge) >> 7;
+  if constexpr (Move == 1) return (bits & kWestEdge) << 7;
+  return Move == 2 ? bits >> 56 : bits << 56;
+}
+
+class LeeWavefront final : public GridSearch {
+ public:
+  explicit LeeWavefront(const StepRules& rules)
+      : GridSearch(rules, {}),
+        columns_((grid_.width() + 9) / 8),
+        rows_((grid_.height() + 9) / 8),
+        tiles_(columns_ * (rows_ + 2)),
+        front_(tiles_.size()),
+        arrivals_(tiles_.size()),
+        touched_(tiles_.size()) {
+    for (int row = 0; row < rows_; ++row) {
+      for (int column = 0; column < columns_; ++column) {
+        const CellId first = grid_.id({8 * column - 1, 8 * row - 1});
+        const Bits closed = grid_.closed_bits().block(first, grid_.stride(), grid_.height() + 2 - 8 * row);
+        if (closed != 0) tiles_[(row + 1) * columns_ + column] = {.taken = closed, .closed = closed};
+      }
+    }
+  }
+
+  void cells_changed(std::span<const CellId> cells) override {
+    for (const CellId cell : cells) {
+      const auto [id, bit] = patch_of(grid_.cell(cell));
+      Tile& tile = tiles_[id];
+      tile.taken = tile.closed = grid_.closed(cell) ? tile.closed | bit : tile.closed & ~bit;
+    }
+  }
+
+ private:
+  struct Tile {
+    Bits taken = 0;     // closed, or reached by the wave
+    Bits arriving = 0;  // in this step of the wave or round of the backtrace
+    Bits low = 0;       // the two bits of the distance
+    Bits high = 0;
+    Bits closed = 0;
+    Bits targets = 0;
+    Bits traced = 0;  // by the backtrace's earlier rounds
+    Bits sources = 0;
+
+    [[nodiscard]] Bits reached() const { return taken & ~closed; }
+  };
+
+  struct Patch {
+    TileId tile;
+    Bits bits;
+  };
+
+  [[nodiscard]] Patch patch_of(Cell cell) const {
+    const unsigned x = cell.x + 1;
+    const unsigned y = cell.y + 1;
+    return {(y / 8 + 1) * columns_ + x / 8, Bits{1} << (y % 8 * 8 + x % 8)};
+  }
+
+  [[nodiscard]] Cell cell_of(TileId tile, int bit) const {
+    return {static_cast<int>(tile % columns_ * 8) + bit % 8 - 1, static_cast<int>(tile / columns_ * 8) + bit / 8 - 9};
+  }
+
+  [[nodiscard]] TileId beside(TileId tile, int move) const {
+    return tile + kShifts[move].x + kShifts[move].y * columns_;
+  }
+
+  FoundPath search(const Query& query) override {
+    for (const CellId target : query.targets) {
+      const auto [tile, bit] = patch_of(grid_.cell(target));
+      tiles_[tile].targets |= bit;
+    }
+    std::size_t count = 0;
+    for (const CellId source : query.sources) {
+      const auto [tile, bit] = patch_of(grid_.cell(source));
+      tiles_[tile].sources |= bit;
+      count = arrive(tile, bit, count);
+    }
+
+    FoundPath path;
+    for (int distance = 0; count != 0; ++distance) {
+      const bool hit = label(count, distance);
+      if (query.recorder) record(query.recorder, count, distance, hit);
+      if (hit) {
+        path.wire = backtrace(count);
+        break;
+      }
+      count = spread(count);
+    }
+    path.expanded = clean_up();
+    for (std::size_t i = 0; i < count; ++i) path.expanded -= std::popcount(front_[i].bits);
+    for (const CellId target : query.targets) tiles_[patch_of(grid_.cell(target)).tile].targets = 0;
+    return path;
+  }
+
+  /// Adds cells to those arriving, and their tile to the `count` listed in `arrivals_`. Returns the new count.
+  std::size_t arrive(TileId id, Bits bits, std::size_t count) {
+    const Bits before = tiles_[id].arriving;
+    tiles_[id].arriving = before | bits;
+    arrivals_[count] = id;
+    return count + ((before == 0) & (bits != 0));
+  }
+
+  /// Moves the front on by a step. Returns the number of tiles that it arrives in.
+  std::size_t spread(std::size_t front_size) {
+    std::size_t count = 0;
+    const TileId columns = columns_;
+    const auto enter = [&](TileId tile, Bits bits) { count = arrive(tile, bits & ~tiles_[tile].taken, count); };
+    for (const auto [tile, bits] : std::span(front_.data(), front_size)) {
+      enter(tile, slide<0>(bits) | slide<1>(bits) | slide<2>(bits) | slide<3>(bits));
+      enter(tile + 1, spill<0>(bits));
+      enter(tile - 1, spill<1>(bits));
+      enter(tile + columns, spill<2>(bits));
+      enter(tile - columns, spill<3>(bits));
+    }
+    return count;
+  }
+
+  /// Makes the arrivals the front. Returns whether a target is among them.
+  bool label(std::size_t count, int distance) {
+    const Bits low = (distance & 1) != 0 ? ~Bits{0} : 0;
+    const Bits high = (distance & 2) != 0 ? ~Bits{0} : 0;
+    std::size_t touched = touched_count_;
+    Bits hits = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const TileId id = arrivals_[i];
+      Tile& tile = tiles_[id];
+      const Bits bits = std::exchange(tile.arriving, 0);
+      touched_[touched] = id;
+      touched += tile.taken == tile.closed;
+      tile.taken |= bits;
+      tile.low |= bits & low;
+      tile.high |= bits & high;
+      hits |= bits & tile.targets;
+      front_[i] = {id, bits};
+    }
+    touched_count_ = touched;
+    return hits != 0;
+  }
+
+  void record(Recorder recorder, std::size_t front_size, int distance, bool last) const {
+    for (const auto [tile, bits] : std::span(front_.data(), front_size)) {
+      for_each_bit(bits, [&, id = tile](int bit) { recorder.open(cell_of(id, bit), distance * kStraight, 0); });
+    }
+    for (const auto [tile, bits] : std::span(front_.data(), front_size)) {
+      for_each_bit(last ? bits & tiles_[tile].targets : bits,
+                   [&, id = tile](int bit) { recorder.expand(cell_of(id, bit), distance * kStraight, 0); });
+    }
+  }
+
+  /// Returns the number of cells that the wave reached.
+  std::uint64_t clean_up() {
+    std::uint64_t reached = 0;
+    for (const TileId id : std::span(touched_.data(), std::exchange(touched_count_, 0))) {
+      Tile& tile = tiles_[id];
+      reached += std::popcount(tile.reached());
+      tile = {.taken = tile.closed, .closed = tile.closed};
+    }
+    return reached;
+  }
+
+  /// The untraced cells of a tile that are a step nearer the sources than the cell from which `Move` enters them.
+  template <int Move>
+  [[nodiscard]] Bits downhill(TileId id) const {
+    const Tile& tile = tiles_[id];
+    const Tile& behind = tiles_[beside(id, Move ^ 1)];
+    const Bits low = slide<Move>(tile.low) | spill<Move>(behind.low);
+    const Bits high = slide<Move>(tile.high) | spill<Move>(behind.high);
+    return tile.reached() & ~tile.traced & (low ^ tile.low) & ~(high ^ tile.high ^ tile.low);
+  }
+
+  /// Runs downhill in one direction from all the patch's cells at once.
+  template <int Move>
+  std::size_t cast_rays(Patch patch, std::size_t count) {
+    TileId tile = patch.tile;
+    Bits entering = slide<Move>(patch.bits);
+    Bits leaving = patch.bits;
+    do {
+      Bits slope = downhill<Move>(tile);
+      Bits rays = entering & slope;
+      for (const int stride : {1, 2, 4}) {
+        rays |= slide<Move>(rays, stride) & slope;
+        slope &= slide<Move>(slope, stride);
+      }
+      count = arrive(tile, rays, count);
+      entering = spill<Move>(rays | std::exchange(leaving, 0));
+      tile = beside(tile, Move);
+    } while (entering != 0);
+    return count;
+  }
+
+  /// Of the shortest paths, one with the fewest bends: round n finds the cells that are n straight runs downhill from
+  /// the targets, until a source is among them.
+  Wire backtrace(std::size_t front_size) {
+    traced_.clear();
+    rounds_.clear();
+    std::size_t count = 0;
+    for (const auto [tile, bits] : std::span(front_.data(), front_size)) {
+      count = arrive(tile, bits & tiles_[tile].targets, count);
+    }
+    for (;;) {
+      rounds_.push_back(traced_.size());
+      for (const TileId id : std::span(arrivals_.data(), std::exchange(count, 0))) {
+        tiles_[id].traced |= tiles_[id].arriving;
+        traced_.push_back({id, std::exchange(tiles_[id].arriving, 0)});
+      }
+      for (const Patch& patch : std::span(traced_).subspan(rounds_.back())) {
+        const Bits sources = patch.bits & tiles_[patch.tile].sources;
+        if (sources != 0) return climb(cell_of(patch.tile, std::countr_zero(sources)));
+      }
+      for (const Patch& patch : std::span(traced_).subspan(rounds_.back())) {
+        count = cast_rays<3>(patch, cast_rays<2>(patch, cast_rays<1>(patch, cast_rays<0>(patch, count))));
+      }
+    }
+  }
+
+  /// Peels the backtrace's rounds off, last first, and each time runs uphill to a cell that is still traced.
+  Wire climb(Cell source) {
+    Wire wire{source};
+    for (; rounds_.size() > 1; rounds_.pop_back()) {
+      for (; traced_.size() > rounds_.back(); traced_.pop_back())
+        tiles_[traced_.back().tile].traced ^= traced_.back().bits;
+      int move = 0;
+      while (!climb_run(wire, move)) ++move;
+    }
+    return wire;
+  }
+
+  bool climb_run(Wire& wire, int move) const {
+    Cell cell = wire.back();
+    for (int expected = distance_of(patch_of(cell)) + 1;; ++expected) {
+      cell = shifted(cell, move);
+      const Patch patch = patch_of(cell);
+      const Tile& tile = tiles_[patch.tile];
+      if ((tile.reached() & patch.bits) == 0 || distance_of(patch) != (expected & 3)) return false;
+      if ((tile.traced & patch.bits) != 0) break;
+    }
+    wire.push_back(cell);
+    return true;
+  }
+
+  [[nodiscard]] int distance_of(Patch cell) const {
+    return ((tiles_[cell.tile].low & cell.bits) != 0) + 2 * ((tiles_[cell.tile].high & cell.bits) != 0);
+  }
+
+  int columns_;  // of tiles, which cover the grid's rim too
+  int rows_;
+  ZeroedArray<Tile> tiles_;  // with a spare row above and below
+  ZeroedArray<Patch> front_;
+  ZeroedArray<TileId> arrivals_;
+  ZeroedArray<TileId> touched_;
+  std::size_t touched_count_ = 0;
+  std::vector<Patch> traced_;
+  std::vector<std::size_t> rounds_;  // where each begins in `traced_`
+};
+
+}  // namespace
+
+std::unique_ptr<PathSearch> make_lee_wavefront(const StepRules& rules) { return std::make_unique<LeeWavefront>(rules); }
+
+}  // namespace gridroute::pathfinding

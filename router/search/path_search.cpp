@@ -1,0 +1,96 @@
+#include "router/search/path_search.hpp"
+
+#include <fmt/core.h>
+
+#include "netlist/input_error.hpp"
+#include "router/search/grid_search.hpp"
+
+namespace gridroute {
+namespace {
+
+using pathfinding::StepRules;
+
+bool uses_estimate(Algorithm algorithm) { return algorithm != Algorithm::lee && algorithm != Algorithm::dijkstra; }
+
+Heuristic heuristic_for(const SearchOptions& options, Moves moves) {
+  if (options.algorithm == Algorithm::theta) return options.heuristic.value_or(Heuristic::euclidean);
+  return options.heuristic.value_or(moves == Moves::four ? Heuristic::manhattan : Heuristic::octile);
+}
+
+bool overestimates(const SearchOptions& options, Moves moves) {
+  const Heuristic heuristic = heuristic_for(options, moves);
+  return (heuristic == Heuristic::manhattan && moves != Moves::four) ||
+         (heuristic == Heuristic::octile && options.algorithm == Algorithm::theta);
+}
+
+const char* uneven_costs(const CostGrid& grid) {
+  if (grid.layer_count() > 1) return "several layers";
+  if (grid.has_regions()) return "cost regions";
+  return grid.costs().bend > 0 ? "a bend cost" : "a preferred direction";
+}
+
+void require_fit(const CostGrid& grid, const SearchOptions& options, Moves moves) {
+  const double weight = options.weight.value_or(1);
+  if (!(weight >= 0 && weight <= kMaxSearchWeight)) {
+    throw InputError(fmt::format("the weight must be between 0 and {}, not {}", kMaxSearchWeight, weight));
+  }
+  if (!uses_estimate(options.algorithm) && (options.heuristic || weight != 1)) {
+    throw InputError("lee and dijkstra use no heuristic and no weight; astar does");
+  }
+  if (options.algorithm == Algorithm::theta && moves != Moves::any) {
+    throw InputError("theta lays wires at any angle, so it needs --moves any; astar keeps to 4 or 8 moves");
+  }
+  if (options.algorithm == Algorithm::jps && !StepRules(grid, moves).uniform()) {
+    throw InputError(
+        fmt::format("jps needs uniform costs, and this design has {}; astar can search it", uneven_costs(grid)));
+  }
+  if (options.algorithm == Algorithm::dstar && (weight > 1 || overestimates(options, moves))) {
+    throw InputError("dstar cannot repair its search under a heuristic that overestimates; astar can use one");
+  }
+}
+
+}  // namespace
+
+Moves moves_for(const SearchOptions& options, Moves design_moves) {
+  return options.moves.value_or(options.algorithm == Algorithm::theta ? Moves::any : design_moves);
+}
+
+std::unique_ptr<PathSearch> make_search(const CostGrid& grid, const SearchOptions& options, Moves moves) {
+  using namespace pathfinding;
+  require_fit(grid, options, moves);
+  const StepRules rules(grid, moves, options.algorithm != Algorithm::theta && options.algorithm != Algorithm::hpa);
+  const Estimate estimate(heuristic_for(options, moves), options.weight.value_or(1), rules.via());
+  switch (options.algorithm) {
+    case Algorithm::lee:
+      return rules.uniform() && !rules.diagonals() ? make_lee_wavefront(rules) : make_lee_by_cost(rules);
+    case Algorithm::dijkstra: return make_astar(rules, {}, false);
+    case Algorithm::jps: return make_jump_point_search(rules, estimate);
+    case Algorithm::theta: return make_theta_star(rules, estimate);
+    case Algorithm::ida: return make_ida_star(rules, estimate);
+    case Algorithm::dstar: return make_dstar_lite(rules, estimate);
+    case Algorithm::hpa: return make_hierarchical_astar(rules, estimate);
+    default: return make_astar(rules, estimate, options.algorithm == Algorithm::greedy);
+  }
+}
+
+std::string optimality_note(const SearchOptions& options, Moves moves) {
+  if (options.algorithm == Algorithm::greedy)
+    return "greedy search ignores the cost so far, so paths may not be optimal";
+  if (options.algorithm == Algorithm::hpa) {
+    return "hierarchical A* crosses between clusters at a few gates, so paths may not be optimal";
+  }
+  if (uses_estimate(options.algorithm) && overestimates(options, moves)) {
+    return "this heuristic can overestimate with these moves, so paths may not be optimal";
+  }
+  if (options.weight.value_or(1) > 1) {
+    return fmt::format("with weight {0}, a path may cost up to {0} times the optimal", *options.weight);
+  }
+  if (options.algorithm == Algorithm::theta) {
+    return "Theta* turns only at cells that it has expanded, so paths may be a little longer than the any-angle "
+           "optimal";
+  }
+  if (moves == Moves::any) return "only theta runs at any angle; this search takes 8 moves, and is optimal among those";
+  return {};
+}
+
+}  // namespace gridroute
