@@ -132,6 +132,7 @@ struct Spelling {
   std::string unit = "um";
   std::int64_t steps_per_unit = 10;
   char quote = '"';
+  bool rotate_first = false;  ///< parts on the back were turned before they were mirrored
 };
 
 struct Board {

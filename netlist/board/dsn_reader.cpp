@@ -1,0 +1,435 @@
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "netlist/board/dsn_rules.hpp"
+#include "netlist/board/polygons.hpp"
+#include "netlist/board/specctra.hpp"
+
+namespace gridroute {
+namespace specctra {
+namespace {
+
+constexpr std::size_t kMaxNotes = 20;
+constexpr std::size_t kMaxOutlineRings = 1000;
+constexpr std::size_t kMaxNameBytes = 4096;
+constexpr std::size_t kMaxPadNameBytes = std::size_t{64} << 20;
+
+template <class Value>
+using ByName = std::unordered_map<std::string_view, Value>;
+
+/// A section's own unit, if it has one. The count in a (resolution ...) does not scale a design.
+Scale scale_of(Element section, Scale inherited) {
+  const Element unit = section.value("unit") ? section.value("unit") : section.value("resolution");
+  return unit ? Scale{read_unit(unit)} : inherited;
+}
+
+std::string_view name_of(Element list) {
+  const Element name = list.word(0, "a name");
+  if (name.text().size() > kMaxNameBytes) name.fail(fmt::format("a name is longer than {} bytes", kMaxNameBytes));
+  return name.text();
+}
+
+Spelling read_spelling(const Document& document) {
+  Spelling spelling{.quote = document.quote()};
+  if (const Element resolution = document.root().list("resolution")) {
+    const Element unit = resolution.word(0, "a unit and a count");
+    const Element count = resolution.word(1, "a unit and a count");
+    read_unit(unit);
+    if (count.number() < 1 || count.number() > 1e9) count.fail("a resolution must be from 1 to 1000000000");
+    spelling.unit = unit.text();
+    for (char& letter : spelling.unit) letter = static_cast<char>(std::tolower(letter));
+    spelling.steps_per_unit = std::llround(count.number());
+  }
+  return spelling;
+}
+
+std::vector<BoardLayer> read_layers(Element root) {
+  const Element structure = root.list("structure");
+  if (!structure) root.fail("the design has no (structure ...)");
+  std::vector<BoardLayer> layers;
+  for (const Element layer : structure.lists("layer")) {
+    const std::string_view name = name_of(layer);
+    if (layers.size() == kMaxBoardLayers) layer.fail(fmt::format("more than {} layers", kMaxBoardLayers));
+    if (std::ranges::count(layers, name, &BoardLayer::name) > 0) layer.fail(fmt::format("a second layer {}", name));
+    layers.push_back({std::string(name), layer.value("type").is("power")});
+  }
+  if (layers.empty()) structure.fail("the design has no (layer ...)");
+  return layers;
+}
+
+bool is_keepout(Element list) { return list.is_any({"keepout", "wire_keepout", "via_keepout"}); }
+
+/// Rings inside the area so far are holes; others add to it.
+Polygons nest(std::vector<Polygons> rings) {
+  std::ranges::stable_sort(rings, std::greater{}, [](const Polygons& ring) { return area(ring); });
+  Polygons outline;
+  for (const Polygons& ring : rings) {
+    if (difference(ring, outline).empty() && area(ring) < area(outline)) {
+      outline = difference(outline, ring);
+    } else {
+      outline.insert(outline.end(), ring.begin(), ring.end());
+      outline = merged(outline);
+    }
+  }
+  return outline;
+}
+
+WiringStatus status_of(Element wire) {
+  const Element type = wire.value("type");
+  if (type.is("fix")) return WiringStatus::locked;
+  return type.is("protect") ? WiringStatus::kept : WiringStatus::given;
+}
+
+/// A footprint, about its own origin.
+struct Image {
+  struct Pin {
+    std::string_view name;
+    Point at;
+    Padstack copper;
+  };
+  std::vector<Pin> pins;
+  std::vector<Keepout> keepouts;
+};
+
+class DsnReader {
+ public:
+  explicit DsnReader(const Document& document)
+      : root_(document.root()),
+        structure_(root_.list("structure")),
+        unit_(scale_of(root_, {*nanometres_per_unit("inch")})),
+        library_scale_(scale_of(root_.list("library"), unit_)),
+        board_{.name = std::string((*root_.words()).text()),
+               .layers = read_layers(root_),
+               .spelling = read_spelling(document)},
+        shapes_(board_.layers) {}
+
+  Board read() && {
+    refuse_repeated_sections();
+    read_library();
+    read_outline();
+    read_placement();
+    read_nets();
+    read_classes();
+    read_structure_areas();
+    read_wiring();
+    return std::move(board_);
+  }
+
+ private:
+  void note(std::string text) {
+    if (board_.notes.size() < kMaxNotes && std::ranges::count(board_.notes, text) == 0) {
+      board_.notes.push_back(std::move(text));
+    }
+  }
+
+  /// A section that a misplaced bracket has put inside another would otherwise be skipped as unknown.
+  void refuse_repeated_sections() const {
+    for (const std::string_view tag : {"structure", "placement", "library", "network", "wiring"}) {
+      if (const Element again = *root_.lists(tag).without_first(1)) again.fail(fmt::format("a second ({} ...)", tag));
+      for (const Element section : root_.lists()) {
+        if (const Element inner = section.list(tag)) {
+          inner.fail(fmt::format("({} ...) lies inside ({} ...); a ')' is missing above", tag, section.text()));
+        }
+      }
+    }
+  }
+
+  void read_library() {
+    const Element library = root_.list("library");
+    for (const Element list : library.lists("padstack"))
+      padstacks_[name_of(list)] = shapes_.padstack(list, library_scale_);
+    for (const Element list : library.lists("image")) image_lists_[name_of(list)] = list;
+  }
+
+  /// The `signal` boundary if there is one, else the `pcb` one.
+  void read_outline() {
+    std::vector<Polygons> signal;
+    std::vector<Polygons> pcb;
+    for (const Element boundary : structure_.lists("boundary")) {
+      for (const Element list : boundary.lists()) {
+        if (!is_shape(list)) continue;
+        auto [layer, shape] = shapes_.figure(list, scale_of(structure_, unit_));
+        if (shape.points.size() > 1) shape = {std::move(shape.points), 0, true};
+        if (layer.is_any({"signal", "pcb"})) (layer.is("signal") ? signal : pcb).push_back(to_polygons(shape));
+        if (signal.size() + pcb.size() > kMaxOutlineRings)
+          list.fail(fmt::format("more than {} boundaries", kMaxOutlineRings));
+      }
+    }
+    board_.outline = nest(std::move(signal));
+    if (board_.outline.empty()) board_.outline = nest(std::move(pcb));
+    if (board_.outline.empty())
+      structure_.fail("the design has no (boundary ...) that encloses an area; draw a board outline");
+  }
+
+  Keepout make_keepout(Element list, Figure figure) const {
+    return {shapes_.layers(figure.layer), std::move(figure.shape), !list.is("via_keepout"), !list.is("wire_keepout")};
+  }
+
+  void read_structure_areas() {
+    const Scale scale = scale_of(structure_, unit_);
+    Cover cut_outs;
+    for (const Element list : structure_.lists()) {
+      if (list.is("plane")) {
+        const std::string_view net = name_of(list);
+        const Figure figure = shapes_.area(list, scale);
+        for (int layer = 0; layer < std::ssize(board_.layers); ++layer) {
+          if (!has_layer(shapes_.layers(figure.layer), layer) || net.empty()) continue;
+          shapes_.spend(list, figure.shape);
+          board_.planes.push_back({net_named(net), layer, figure.shape});
+        }
+      } else if (is_keepout(list)) {
+        Figure figure = shapes_.area(list, scale);
+        if (list.is("keepout") && figure.layer.is("signal") && figure.shape.filled) {
+          add_shape(cut_outs, figure.shape);  // how KiCad writes a hole in the board
+        } else if (shapes_.layers(figure.layer) != 0) {
+          board_.keepouts.push_back(make_keepout(list, std::move(figure)));
+        } else {
+          note(fmt::format("a keepout on the unknown layer {} is ignored", figure.layer.text()));
+        }
+      }
+    }
+    if (!cut_outs.empty()) board_.outline = difference(board_.outline, cut_outs);
+    if (board_.outline.empty()) structure_.fail("keepouts cover the whole board");
+    board_.vias_in_pads = structure_.list("control").value("via_at_smd").is("on");
+  }
+
+  Image read_image(Element list) {
+    Image image;
+    for (const Element child : list.lists()) {
+      if (child.is("pin")) {
+        const auto word = [&](std::size_t position) { return child.word(position, "a padstack, a name, x and y"); };
+        const Point at{library_scale_.length(word(2)), library_scale_.length(word(3))};
+        const auto padstack = padstacks_.find(word(0).text());
+        if (padstack == padstacks_.end()) word(0).fail(fmt::format("the library has no padstack {}", word(0).text()));
+        if (padstack->second.shapes.empty()) continue;
+        const Transform transform(at, child.value("rotate") ? child.value("rotate").number() : 0, false);
+        image.pins.push_back({word(1).text(), at, padstack->second});
+        for (LayerShape& copper : image.pins.back().copper.shapes) {
+          shapes_.spend(child, copper.shape);
+          copper.shape = transform(std::move(copper.shape));
+        }
+      } else if (is_keepout(child)) {
+        Keepout keepout = make_keepout(child, shapes_.area(child, library_scale_));
+        if (keepout.layers != 0) image.keepouts.push_back(std::move(keepout));
+      }
+    }
+    return image;
+  }
+
+  const Image& image_of(Element component) {
+    const std::string_view name = name_of(component);
+    if (const auto known = images_.find(name); known != images_.end()) return known->second;
+    const auto list = image_lists_.find(name);
+    if (list == image_lists_.end()) component.fail(fmt::format("the library has no image {}", name));
+    return images_[name] = read_image(list->second);
+  }
+
+  [[nodiscard]] LayerMask flipped(LayerMask layers) const {
+    const int count = static_cast<int>(board_.layers.size());
+    LayerMask result = 0;
+    for (int layer = 0; layer < count; ++layer) {
+      if (has_layer(layers, layer)) result |= layer_bit(count - 1 - layer);
+    }
+    return result;
+  }
+
+  void add_part(Element place, Part part, const Image& image) {
+    const Transform transform(part.at, part.angle, part.back);
+    const int number = static_cast<int>(board_.parts.size());
+    const auto put = [&](LayerMask& layers, Shape& shape) {
+      shapes_.spend(place, shape);
+      shape = transform(std::move(shape));
+      if (part.back) layers = flipped(layers);
+    };
+    for (const Image::Pin& pin : image.pins) {
+      Pad pad{part.name + '-', kNoNet, transform(pin.at), pin.copper.shapes, 0, pin.copper.attach, number};
+      pad.name += pin.name;
+      pad_name_bytes_ += pad.name.size();
+      if (pad_name_bytes_ > kMaxPadNameBytes) place.fail("the pads' names take more than 64 MB");
+      for (auto& [layers, shape] : pad.shapes) {
+        put(layers, shape);
+        pad.layers |= layers;
+      }
+      board_.pads.push_back(std::move(pad));
+    }
+    for (Keepout keepout : image.keepouts) {
+      put(keepout.layers, keepout.shape);
+      keepout.part = number;
+      board_.keepouts.push_back(std::move(keepout));
+    }
+    board_.parts.push_back(std::move(part));
+  }
+
+  void read_placement() {
+    const Element placement = root_.list("placement");
+    const Scale scale = scale_of(placement, unit_);
+    const auto rotates_first = [](Element section) {
+      return section.list("place_control").value("flip_style").is("rotate_first");
+    };
+    board_.spelling.rotate_first = rotates_first(structure_) || rotates_first(placement);
+    for (const Element component : placement.lists("component")) {
+      for (const Element place : component.lists("place")) {
+        if (std::optional<Part> part = read_place(place, scale, board_.spelling.rotate_first)) {
+          add_part(place, std::move(*part), image_of(component));
+        } else {
+          note(fmt::format("part {} is not placed, so its pins are left out", name_of(place)));
+        }
+      }
+    }
+  }
+
+  NetId net_named(std::string_view name) {
+    const auto [entry, is_new] = nets_.try_emplace(name, static_cast<NetId>(board_.nets.size()));
+    if (is_new) board_.nets.push_back({std::string(name)});
+    return entry->second;
+  }
+
+  void read_nets() {
+    // Pads that share a name are on the same net.
+    ByName<NetId> net_of_pin(board_.pads.size());
+    for (const Pad& pad : board_.pads) net_of_pin.emplace(pad.name, kNoNet);
+    for (const Element list : root_.list("network").lists("net")) {
+      if (list.words().empty()) continue;
+      const NetId net = net_named(name_of(list));
+      for (const Element pins : list.lists("pins")) {
+        for (const Element pin : pins.words()) {
+          const auto entry = net_of_pin.find(pin.text());
+          if (entry == net_of_pin.end()) {
+            note(fmt::format("net {} lists pin {}, which has no copper on the board", name_of(list), pin.text()));
+            continue;
+          }
+          if (entry->second != kNoNet && entry->second != net) {
+            note(fmt::format("pin {} is listed in several nets; the last one counts", pin.text()));
+          }
+          entry->second = net;
+        }
+      }
+    }
+    for (int number = 0; number < std::ssize(board_.pads); ++number) {
+      Pad& pad = board_.pads[number];
+      pad.net = net_of_pin[pad.name];
+      if (pad.net != kNoNet) board_.nets[pad.net].pads.push_back(number);
+    }
+  }
+
+  std::optional<int> via_type_named(std::string_view name) {
+    if (const auto known = via_types_.find(name); known != via_types_.end()) return known->second;
+    const auto padstack = padstacks_.find(name);
+    if (padstack == padstacks_.end() || padstack->second.shapes.empty()) return std::nullopt;
+    board_.via_types.push_back(make_via_type(name, padstack->second, unit_));
+    return via_types_[name] = static_cast<int>(board_.via_types.size()) - 1;
+  }
+
+  void allow_vias(NetClass& net_class, Elements names) {
+    for (const Element name : names) {
+      const std::optional<int> type = via_type_named(name.text());
+      if (!type) {
+        note(fmt::format("via {} is not in the library, so it is not used", name.text()));
+      } else if (std::ranges::count(net_class.via_types, *type) == 0) {
+        if (net_class.via_types.size() == kMaxViaTypes)
+          name.fail(fmt::format("more than {} kinds of via", kMaxViaTypes));
+        net_class.via_types.push_back(*type);
+      }
+    }
+  }
+
+  /// Adds a class: `base`, overridden by the rules and the circuit of `scope`.
+  int derive_class(NetClass base, const Rules& base_rules, Element scope, Scale scale) {
+    if (board_.classes.size() == kMaxClasses) scope.fail(fmt::format("more than {} net classes", kMaxClasses));
+    const Rules rules = base_rules.refined(scope, scale);
+    rules.apply_to(base);
+    const Element circuit = scope.list("circuit");
+    if (circuit.value("use_via")) base.via_types.clear();
+    for (const Element use : circuit.lists("use_via")) allow_vias(base, use.words());
+    if (circuit.value("use_layer")) base.layers = 0;
+    for (const Element name : circuit.list("use_layer").words()) base.layers |= shapes_.layers(name);
+    if (scope.list("layer_rule")) note("rules for single layers (layer_rule) are not enforced");
+    class_rules_.push_back(rules);
+    board_.classes.push_back(std::move(base));
+    return static_cast<int>(board_.classes.size()) - 1;
+  }
+
+  void read_classes() {
+    NetClass defaults;
+    for (const Element via : structure_.lists("via")) {
+      allow_vias(defaults, via.words());
+      allow_vias(defaults, via.list("spare").words());
+    }
+    derive_class(std::move(defaults), {}, structure_, scale_of(structure_, unit_));
+
+    const Element network = root_.list("network");
+    const Scale scale = scale_of(network, unit_);
+    for (const Element list : network.lists("class")) {
+      const int number = derive_class(board_.classes[0], class_rules_[0], list, scale);
+      if (!list.words().empty()) board_.classes[number].name = name_of(list);
+      for (const Element member : list.words().without_first(1)) {
+        std::string_view name = member.text();
+        // EasyEDA wraps members in quotes that it does not declare.
+        if (!nets_.contains(name) && name.size() > 1 && name.starts_with('\'') && name.ends_with('\'')) {
+          name = name.substr(1, name.size() - 2);
+        }
+        if (const auto net = nets_.find(name); net != nets_.end()) board_.nets[net->second].net_class = number;
+      }
+    }
+    for (const Element list : network.lists("net")) {
+      if (list.words().empty() || (!list.list("rule") && !list.list("circuit"))) continue;
+      int& number = board_.nets[nets_.at(name_of(list))].net_class;
+      number = derive_class(board_.classes[number], class_rules_[number], list, scale);
+    }
+    if (network.list("class_class")) note("clearances between pairs of classes (class_class) are not enforced");
+    if (structure_.list("region")) note("rules for regions are not enforced");
+    for (const Element layer : structure_.lists("layer")) {
+      if (layer.list("rule")) note("rules for single layers (layer_rule) are not enforced");
+    }
+  }
+
+  void read_wiring() {
+    const Element section = root_.list("wiring");
+    WiringReader reader{
+        shapes_, scale_of(section, unit_), board_.via_types,
+        [this](Element name, Point /*at*/) {
+          const std::optional<int> type = via_type_named(name.text());
+          if (!type) name.fail(fmt::format("the library has no padstack {} with copper", name.text()));
+          return type;
+        },
+        [](Element name, Point /*at*/) { name.fail(fmt::format("the design has no layer {}", name.text())); }};
+    for (const Element list : section.lists()) {
+      if (!list.is_any({"wire", "via"})) continue;
+      const std::string_view net = list.value("net").text();
+      if (net.empty())
+        note("wiring without a net is an obstacle, but a session cannot repeat it; lock it before importing");
+      reader.read(list, net.empty() ? kNoNet : net_named(net), status_of(list));
+    }
+    board_.tracks = std::move(reader.wiring.tracks);
+    board_.vias = std::move(reader.wiring.vias);
+    std::ranges::move(reader.wiring.planes, std::back_inserter(board_.planes));
+  }
+
+  static constexpr std::size_t kMaxClasses = 50'000;
+  static constexpr std::size_t kMaxViaTypes = 256;
+
+  Element root_;
+  Element structure_;
+  Scale unit_;
+  Scale library_scale_;
+  Board board_;
+  ShapeReader shapes_;
+  ByName<Padstack> padstacks_;
+  ByName<Element> image_lists_;
+  ByName<Image> images_;
+  ByName<NetId> nets_;
+  ByName<int> via_types_;
+  std::vector<Rules> class_rules_;  ///< behind each of the board's classes
+  std::size_t pad_name_bytes_ = 0;
+};
+
+}  // namespace
+}  // namespace specctra
+
+Board read_dsn(std::string_view text, std::string_view file) {
+  const specctra::Document document(text, file, "pcb", "Specctra design (DSN)");
+  return specctra::DsnReader(document).read();
+}
+
+}  // namespace gridroute
