@@ -1,5 +1,7 @@
 #include "netlist/board/dsn_rules.hpp"
 
+#include "netlist/words.hpp"
+
 namespace gridroute::specctra {
 namespace {
 
@@ -10,7 +12,7 @@ constexpr auto kArea = static_cast<std::size_t>(ObjectKind::area);
 constexpr auto kBoundary = static_cast<std::size_t>(ObjectKind::boundary);
 
 std::size_t kind_named(std::string_view name) {
-  return std::ranges::find_if(kKindNames, [&](std::string_view kind) { return equals_keyword(name, kind); }) -
+  return std::ranges::find_if(kKindNames, [&](std::string_view kind) { return same_word(name, kind); }) -
          kKindNames.begin();
 }
 

@@ -10,6 +10,7 @@
 
 #include "netlist/files.hpp"
 #include "netlist/input_error.hpp"
+#include "netlist/words.hpp"
 
 namespace gridroute::specctra {
 namespace {
@@ -96,13 +97,7 @@ std::optional<Word> scan_word(std::string_view text, std::size_t at, char quote)
   return Word{close + 1, between(at + 1, close)};
 }
 
-std::string_view excerpt(std::string_view text) { return text.substr(0, 60); }
-
 }  // namespace
-
-bool equals_keyword(std::string_view text, std::string_view keyword) {
-  return std::ranges::equal(text, keyword, {}, [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-}
 
 std::string spell(std::string_view name, char quote) {
   const auto is_plain = [](char c) {
@@ -129,7 +124,7 @@ Document::Document(std::string_view text, std::string_view file, std::string_vie
   const std::size_t start = skip_comments(source_, 0);
   const std::size_t tag = skip_spaces(source_, std::min(start + 1, source_.size()));
   if (start == source_.size() || source_[start] != '(' ||
-      !equals_keyword(source_.substr(tag, end_of_bare_word(source_, tag) - tag), root_tag)) {
+      !same_word(source_.substr(tag, end_of_bare_word(source_, tag) - tag), root_tag)) {
     fail(start, fmt::format("not a {}, which begins with \"({}\"", format, root_tag));
   }
   tokens_.reserve(std::min(source_.size() / 6, kMaxElements));
@@ -144,8 +139,8 @@ bool Document::tokenize(std::size_t start, bool may_change_quote) {
   do {
     at = skip_spaces(source_, at);
     if (at == source_.size()) {
-      fail(at, fmt::format("the file ends inside ({} ...); it is cut short or lacks a ')'",
-                           excerpt(Element(this, open.back()).text())));
+      fail(at, fmt::format("the file ends inside the list {}; it is cut short or lacks a ')'",
+                           quoted_excerpt(Element(this, open.back()).text())));
     }
     if (tokens_.size() == kMaxElements) fail(at, fmt::format("more than {} words and lists", kMaxElements));
     if (source_[at] == ')') {
@@ -160,7 +155,7 @@ bool Document::tokenize(std::size_t start, bool may_change_quote) {
       at = tag < source_.size() && source_[tag] == quote_ ? tag : end_of_bare_word(source_, tag);
       open.push_back(static_cast<std::uint32_t>(tokens_.size()));
       tokens_.push_back({static_cast<std::uint32_t>(tag), static_cast<std::uint32_t>(at - tag), 0});
-      if (equals_keyword(source_.substr(tag, at - tag), "string_quote")) {
+      if (same_word(source_.substr(tag, at - tag), "string_quote")) {
         at = skip_spaces(source_, at);
         if (ends_word(source_, at) || std::string_view("\"'$").find(source_[at]) == kNone) {
           fail(at, "(string_quote ...) needs one of \" ' $");
@@ -228,7 +223,9 @@ std::string_view Element::text() const {
   return {document_->text_.data() + token.offset, token.size};
 }
 
-bool Element::is(std::string_view keyword) const { return equals_keyword(text(), keyword); }
+bool Element::is(std::string_view keyword) const {
+  return text().size() == keyword.size() && same_word(text(), keyword);
+}
 
 bool Element::is_any(std::initializer_list<std::string_view> keywords) const {
   return std::ranges::any_of(keywords, [this](std::string_view keyword) { return is(keyword); });
@@ -239,7 +236,7 @@ double Element::number() const {
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value)) {
-    fail(fmt::format("expected a number, found \"{}\"", excerpt(text())));
+    fail(fmt::format("expected a number, found {}", quoted_excerpt(text())));
   }
   return value;
 }

@@ -107,8 +107,6 @@ class Document {
   std::vector<Token> tokens_;
 };
 
-bool equals_keyword(std::string_view text, std::string_view keyword);
-
 /// `name` as a word that reads back the same. The format has no escapes, so this throws InputError for a few names.
 std::string spell(std::string_view name, char quote);
 

@@ -7,6 +7,7 @@
 
 #include "netlist/board/box_index.hpp"
 #include "netlist/board/polygons.hpp"
+#include "netlist/words.hpp"
 
 namespace gridroute::specctra {
 namespace {
@@ -74,7 +75,7 @@ std::optional<double> nanometres_per_unit(std::string_view unit) {
   static constexpr std::array<std::pair<std::string_view, double>, 5> kUnits{
       {{"um", 1e3}, {"mil", 25'400}, {"mm", 1e6}, {"cm", 1e7}, {"inch", 25'400'000}}};
   for (const auto& [name, nanometres] : kUnits) {
-    if (equals_keyword(unit, name)) return nanometres;
+    if (same_word(unit, name)) return nanometres;
   }
   return std::nullopt;
 }

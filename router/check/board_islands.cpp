@@ -4,9 +4,9 @@
 
 #include <bit>
 #include <boost/pending/disjoint_sets.hpp>
-#include <limits>
 
 #include "router/check/board_copper.hpp"
+#include "router/check/nearest_links.hpp"
 
 namespace gridroute {
 
@@ -88,32 +88,6 @@ std::vector<std::vector<Anchor>> anchors_of_open_nets(const Copper& copper, cons
     }
   }
   return anchors;
-}
-
-/// The shortest links that would join all islands, by Prim's algorithm.
-std::vector<std::pair<Anchor, Anchor>> shortest_links(const std::vector<Anchor>& anchors) {
-  struct Outside {
-    Anchor anchor;
-    Anchor nearest;
-    double squared;
-  };
-  std::vector<Outside> outside;
-  outside.reserve(anchors.size());
-  for (const Anchor& anchor : anchors) outside.push_back({anchor, anchors[0], std::numeric_limits<double>::infinity()});
-  std::vector<std::pair<Anchor, Anchor>> links;
-  while (!outside.empty()) {
-    const auto next = std::ranges::min_element(outside, {}, &Outside::squared);
-    const Anchor joined = next->anchor;
-    if (next->nearest.island != joined.island) links.emplace_back(next->nearest, joined);
-    *next = outside.back();
-    outside.pop_back();
-    for (Outside& other : outside) {
-      const Point apart = other.anchor.at - joined.at;
-      const double squared = other.anchor.island == joined.island ? -1 : dot(apart, apart);
-      if (squared < other.squared) other = {other.anchor, joined, squared};
-    }
-  }
-  return links;
 }
 
 /// Whether other copper holds the end `end` of a track whose other end is `far`.
@@ -205,8 +179,17 @@ void list_opens(const Copper& copper, BoardInspection& inspection) {
   };
   const std::vector<std::vector<Anchor>> anchors = anchors_of_open_nets(copper, inspection);
   for (NetId net = 0; net < std::ssize(anchors); ++net) {
-    for (const auto& [from, to] : shortest_links(anchors[net])) {
-      inspection.verdict.opens.push_back({net, name(from), name(to), place(from), place(to)});
+    if (anchors[net].empty()) continue;
+    std::vector<Place> places;
+    std::vector<int> islands;
+    for (const Anchor& anchor : anchors[net]) {
+      places.push_back(place(anchor));
+      islands.push_back(anchor.island);
+    }
+    for (const auto& [one, other] : nearest_links(places, islands)) {
+      const Anchor& from = anchors[net][one];
+      const Anchor& to = anchors[net][other];
+      inspection.verdict.opens.push_back({net, name(from), name(to), places[one], places[other]});
       inspection.opens.emplace_back(copper.item(from.item), copper.item(to.item));
     }
   }
