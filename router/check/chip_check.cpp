@@ -1,0 +1,248 @@
+#include "router/check/chip_check.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <map>
+#include <tuple>
+
+#include "router/check/chip_rules.hpp"
+#include "router/check/nearest_links.hpp"
+
+namespace gridroute::chip {
+namespace {
+
+constexpr std::size_t kNetsPerTask = 64;
+
+/// Centre lines, in the chip's units. A patch or an extension counts by what it has beyond four widths, or beyond the
+/// length that the minimum area calls for.
+double length_of(const Chip& chip, const Wiring& wiring) {
+  const auto excess = [&](int index, const Box& box) {
+    const Layer& layer = chip.layers[index];
+    if (layer.cut) return Area{0};
+    return std::max<Area>(
+        0, std::max(box.width(), box.height()) - std::max(4 * Area{layer.width}, layer.min_area / layer.width));
+  };
+  Area length = 0;
+  for (const Segment& segment : wiring.segments) {
+    const Box line = Box::between(segment.from, segment.to);
+    length += std::max<Area>(line.width() + line.height(), excess(segment.layer, segment.box()));
+  }
+  for (const auto& [layer, box] : wiring.patches) length += excess(layer, box);
+  return static_cast<double>(length);
+}
+
+/// The points at which exactly two segments end, at a right angle.
+int bends_of(const Wiring& wiring) {
+  std::vector<std::tuple<int, Point, bool>> ends;
+  ends.reserve(2 * wiring.segments.size());
+  for (const Segment& segment : wiring.segments) {
+    if (segment.from == segment.to) continue;
+    for (const Point end : {segment.from, segment.to})
+      ends.emplace_back(segment.layer, end, segment.from.y == segment.to.y);
+  }
+  std::ranges::sort(ends);
+  int bends = 0;
+  for (std::size_t first = 0, last = 0; first < ends.size(); first = last) {
+    const auto& [layer, point, horizontal] = ends[first];
+    while (last < ends.size() && std::get<0>(ends[last]) == layer && std::get<1>(ends[last]) == point) ++last;
+    if (last == first + 2 && horizontal != std::get<2>(ends[first + 1])) ++bends;
+  }
+  return bends;
+}
+
+/// Each pin stands at the middle of its first shape, and a supply at its point nearest to each other pin.
+std::vector<Open> opens_of(const Chip& chip, NetId id, std::span<const FixedShape> fixed, const Islands& islands) {
+  const Net& net = chip.nets[id];
+  const int supply = static_cast<int>(net.pins.size());
+  std::vector<Shape> spots(supply, {-1, Box{} + chip.die.centre()});
+  std::vector<Shape> supply_shapes;
+  for (const FixedShape& shape : fixed) {
+    if (shape.pin == supply) {
+      supply_shapes.push_back({shape.layer, shape.box});
+    } else if (spots[shape.pin].layer < 0) {
+      spots[shape.pin] = {shape.layer, Box{} + shape.box.centre()};
+    }
+  }
+  std::vector<int> labels(islands.of_pin.begin(), islands.of_pin.begin() + supply);
+  for (int pin = 0; net.supply && pin < supply; ++pin) {
+    if (labels[pin] == islands.of_pin[supply]) continue;
+    Shape spot = spots[pin];
+    if (!supply_shapes.empty()) {
+      const auto [layer, box] = std::ranges::min(
+          supply_shapes, {}, [&](const Shape& shape) { return squared_distance(shape.box, spot.box); });
+      spot = {layer, Box{} + Point{std::clamp(spot.box.x0, box.x0, box.x1), std::clamp(spot.box.y0, box.y0, box.y1)}};
+    }
+    spots.push_back(spot);
+    labels.push_back(islands.of_pin[supply]);
+  }
+  std::vector<Place> places(spots.size());
+  std::ranges::transform(spots, places.begin(),
+                         [&](const Shape& spot) { return chip.place(spot.box.centre(), spot.layer); });
+  const auto name = [&](int pin) { return pin < supply ? pin_name(chip, net.pins[pin]) : std::string(kSupplyPinName); };
+  std::vector<Open> opens;
+  for (const auto& [from, to] : nearest_links(places, labels))
+    opens.push_back({id, name(from), name(to), places[from], places[to]});
+  return opens;
+}
+
+/// Keeps one of each group of touching faults of one kind between the same two owners.
+std::vector<Fault> distinct(std::vector<Fault> faults) {
+  const auto key = [](const Fault& fault) {
+    return std::tuple(fault.kind, std::min(fault.owner, fault.other), std::max(fault.owner, fault.other));
+  };
+  std::ranges::stable_sort(faults, {}, key);
+  std::vector<Fault> result;
+  for (std::size_t first = 0; first < faults.size();) {
+    std::vector<Box> markers;
+    for (std::size_t at = first; at < faults.size() && key(faults[at]) == key(faults[first]); ++at)
+      markers.push_back(faults[at].marker);
+    const BoxBins bins(markers);
+    boost::disjoint_sets_with_storage<> groups(markers.size());
+    for (int index = 0; index < std::ssize(markers); ++index) {
+      bins.for_each_touching(markers[index], [&](int other, const Box&) { groups.union_set(index, other); });
+    }
+    for (int index = 0; index < std::ssize(markers); ++index) {
+      if (groups.find_set(index) == index) result.push_back(faults[first + index]);
+    }
+    first += markers.size();
+  }
+  return result;
+}
+
+/// Puts faults into words.
+class Reporter {
+ public:
+  explicit Reporter(const Chip& chip) : chip_(chip) {}
+
+  Violation operator()(const Fault& fault) {
+    const NetId net = std::min(fault.owner, fault.other);
+    const int other = std::max(fault.owner, fault.other);
+    const bool two_nets = other != net && other < std::ssize(chip_.nets);
+    std::string text = name(net);
+    if (other != net) text += " and " + name(other);
+    text += fmt::format(" on {}: {}", chip_.layers[fault.layer].name, explanation(fault.kind));
+    return {.kind = std::string(fault.kind),
+            .text = std::move(text),
+            .place = chip_.place(fault.marker.centre(), fault.layer),
+            .net = net,
+            .other_net = two_nets ? other : kNoNet,
+            .in_input = !is_added(net, fault) && !(two_nets && is_added(other, fault))};
+  }
+
+ private:
+  static std::string_view explanation(std::string_view kind) {
+    static const std::map<std::string_view, std::string_view> kTexts{
+        {"short", "they touch"},
+        {"spacing", "too close"},
+        {"notch", "a gap in its own metal is too narrow"},
+        {"eol_spacing", "too little room at the end of a line"},
+        {"cut_spacing", "cuts are too close"},
+        {"min_width", "too narrow"},
+        {"min_area", "an island of metal is too small"},
+        {"off_grid", "an edge is off the manufacturing grid"},
+        {"outside_die", "outside the die"},
+        {"keep_out", "inside a keep-out"},
+        {"diagonal", "a wire is neither horizontal nor vertical"},
+        {"layer", "a patch is not on a routing layer"}};
+    return kTexts.at(kind);
+  }
+
+  [[nodiscard]] bool is_added(NetId net, const Fault& fault) const {
+    const Net& wired = chip_.nets[net];
+    if (wired.added.empty() || (wired.given.empty() && wired.locked.empty())) return !wired.added.empty();
+    return std::ranges::any_of(shapes_of(chip_, wired.added), [&](const Shape& shape) {
+      return shape.layer == fault.layer && shape.box.touches(fault.marker);
+    });
+  }
+
+  std::string name(int owner) {
+    if (owner < std::ssize(chip_.nets)) return "net " + chip_.nets[owner].name;
+    if (unconnected_.empty()) {
+      for (const FixedShape& shape : fixed_shapes(chip_)) {
+        if (shape.owner >= std::ssize(unconnected_)) unconnected_.resize(shape.owner + 1);
+        unconnected_[shape.owner] = {shape.role, shape.component};
+      }
+    }
+    const auto [role, component] = unconnected_[owner];
+    if (role == Role::blockage) return "a blockage";
+    return fmt::format("{} of {}", role == Role::obstruction ? "an obstruction" : "an unused pin",
+                       component < 0 ? "the design" : chip_.components[component].name);
+  }
+
+  const Chip& chip_;
+  std::vector<std::pair<Role, int>> unconnected_;  ///< by owner, made on first use
+};
+
+/// What the checker learns from one net alone.
+struct NetFindings {
+  std::vector<Shape> shapes;
+  std::vector<Open> opens;
+  std::vector<Fault> faults;
+  Tally tally;
+};
+
+NetFindings check_net(const Chip& chip, const FixedMetal& fixed, NetId id) {
+  const Net& net = chip.nets[id];
+  if (!net.regular) return {};
+  NetFindings found{.shapes = wiring_shapes(chip, net)};
+  const Islands islands = find_islands(chip, net, fixed.of_net(id), found.shapes);
+  found.tally.connections = std::max(0, islands.at_first - 1);
+  found.tally.unconnected = std::max(0, islands.at_last - 1);
+  if (found.tally.unconnected > 0) found.opens = opens_of(chip, id, fixed.of_net(id), islands);
+  for (const Wiring* wiring : {&net.locked, &net.given, &net.added}) {
+    found.tally.length += chip.microns(length_of(chip, *wiring));
+    found.tally.vias += static_cast<int>(wiring->vias.size());
+    found.tally.bends += bends_of(*wiring);
+    for (const Segment& segment : wiring->segments) {
+      if (Box::between(segment.from, segment.to).has_area())
+        found.faults.push_back({"diagonal", segment.layer, segment.box(), id, id});
+    }
+    for (const auto& [layer, box] : wiring->patches) {
+      if (chip.layers[layer].cut) found.faults.push_back({"layer", layer, box, id, id});
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Verdict check(const Chip& chip, const FixedMetal& fixed, Workers& workers) {
+  std::vector<NetFindings> nets(chip.nets.size());
+  workers.for_each((nets.size() + kNetsPerTask - 1) / kNetsPerTask, [&](std::size_t task, int) {
+    for (std::size_t net = task * kNetsPerTask; net < std::min(nets.size(), (task + 1) * kNetsPerTask); ++net) {
+      nets[net] = check_net(chip, fixed, static_cast<NetId>(net));
+    }
+  });
+
+  Verdict verdict{.unit = "um", .notes = chip.notes};
+  Reporter report(chip);
+  std::vector<std::vector<Drawn>> drawn(chip.layers.size());
+  for (NetId id = 0; id < std::ssize(nets); ++id) {
+    NetFindings found = std::move(nets[id]);
+    verdict.nets.push_back({chip.nets[id].name, found.tally});
+    std::ranges::move(found.opens, std::back_inserter(verdict.opens));
+    for (const Fault& fault : found.faults) verdict.violations.push_back(report(fault));
+    for (const auto& [layer, box] : found.shapes) drawn[layer].push_back({box, id});
+  }
+
+  std::vector<std::vector<Fault>> faults(chip.layers.size());
+  workers.for_each(faults.size(), [&](std::size_t layer, int) {
+    faults[layer] = distinct(check_layer(chip, fixed, static_cast<int>(layer), std::move(drawn[layer])));
+  });
+  for (const std::vector<Fault>& of_layer : faults) {
+    for (const Fault& fault : of_layer) verdict.violations.push_back(report(fault));
+  }
+  return verdict;
+}
+
+}  // namespace gridroute::chip
+
+namespace gridroute {
+
+Verdict check(const Chip& chip) {
+  Workers workers;
+  return chip::check(chip, chip::FixedMetal(chip, chip::fixed_shapes(chip), workers), workers);
+}
+
+}  // namespace gridroute
