@@ -75,13 +75,13 @@ Canvas::Canvas(cairo_surface_t* surface)
   cairo_set_line_join(cairo(), CAIRO_LINE_JOIN_ROUND);
 }
 
-void Canvas::set_colour(Colour colour) {
+void set_colour(cairo_t* cairo, Colour colour) {
   const auto part = [&](int shift) { return (colour.rgb >> shift & 0xffU) / 255.0; };
-  cairo_set_source_rgba(cairo(), part(16), part(8), part(0), colour.alpha);
+  cairo_set_source_rgba(cairo, part(16), part(8), part(0), colour.alpha);
 }
 
 void Canvas::fill(const PixelBox& box, Colour colour) {
-  set_colour(colour);
+  set_colour(cairo(), colour);
   cairo_rectangle(cairo(), box.x, box.y, box.width, box.height);
   cairo_fill(cairo());
 }
@@ -92,20 +92,20 @@ void Canvas::trace_circle(PixelPoint centre, double diameter) {
 }
 
 void Canvas::disc(PixelPoint centre, double diameter, Colour colour) {
-  set_colour(colour);
+  set_colour(cairo(), colour);
   trace_circle(centre, diameter);
   cairo_fill(cairo());
 }
 
 void Canvas::ring(PixelPoint centre, double diameter, double width, Colour colour) {
-  set_colour(colour);
+  set_colour(cairo(), colour);
   trace_circle(centre, diameter);
   cairo_set_line_width(cairo(), width);
   cairo_stroke(cairo());
 }
 
 void Canvas::line(PixelPoint from, PixelPoint to, double width, Colour colour) {
-  set_colour(colour);
+  set_colour(cairo(), colour);
   cairo_move_to(cairo(), from.x, from.y);
   cairo_line_to(cairo(), to.x, to.y);
   cairo_set_line_width(cairo(), width);
@@ -135,7 +135,7 @@ double Canvas::text_width(std::string_view text, const TextStyle& style) { retur
 void Canvas::text(PixelPoint anchor, std::string_view text, const TextStyle& style) {
   const PixelBox size = lay_out(text, style);
   cairo_save(cairo());
-  set_colour(style.colour);
+  set_colour(cairo(), style.colour);
   cairo_translate(cairo(), std::round(anchor.x), std::round(anchor.y));
   if (style.upright) cairo_rotate(cairo(), -std::numbers::pi / 2);
   cairo_move_to(cairo(), -std::round(size.width * static_cast<int>(style.align) / 2), -std::floor(size.height / 2));

@@ -22,6 +22,8 @@ using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy
 /// Opaque pixels, each 0xRRGGBB in its low bytes.
 Surface make_image(int width, int height);
 
+void set_colour(cairo_t* cairo, Colour colour);
+
 enum class Align : std::uint8_t { left, centre, right };
 
 struct TextStyle {
@@ -39,7 +41,6 @@ class Canvas {
   explicit Canvas(cairo_surface_t* surface);
 
   [[nodiscard]] cairo_t* cairo() const { return cairo_.get(); }
-  void set_colour(Colour colour);
   void fill(const PixelBox& box, Colour colour);
   void disc(PixelPoint centre, double diameter, Colour colour);
   void ring(PixelPoint centre, double diameter, double width, Colour colour);

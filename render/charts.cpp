@@ -167,7 +167,7 @@ void paint_curve(Canvas& canvas, const SweepAxes& axes, const SweepCurve& curve,
     const PixelPoint bottom = axes.at(point->nets, point->completion - point->spread);
     cairo_line_to(canvas.cairo(), bottom.x, bottom.y);
   }
-  canvas.set_colour(colour.faded(0.1F));
+  set_colour(canvas.cairo(), colour.faded(0.1F));
   cairo_fill(canvas.cairo());
   std::optional<PixelPoint> previous;
   for (const SweepPoint& point : curve.points) {

@@ -11,7 +11,7 @@ class ChipSceneBuilder {
     // A cut is shown with the metal below it.
     for (const chip::Layer& layer : chip.layers) {
       if (!layer.cut) scene.layers.push_back(layer.name);
-      shown_layer_.push_back(static_cast<int>(scene.layers.size()) - 1);
+      scene_.place_layers.push_back(static_cast<int>(scene.layers.size()) - 1);
     }
   }
 
@@ -31,7 +31,7 @@ class ChipSceneBuilder {
       const NetId net = shape.owner < std::ssize(chip_.nets) ? shape.owner : kNoNet;
       const Role role = role_of(shape, net);
       add({shape.layer, shape.box}, role, net);
-      if (role == Role::pad) scene_.labels.push_back({box_of(shape.box), net, shown_layer_[shape.layer]});
+      if (role == Role::pad) scene_.labels.push_back({box_of(shape.box), net, scene_.place_layers[shape.layer]});
     }
     for (const chip::Shape& shape : chip_.keep_outs) add(shape, Role::keepout, kNoNet);
   }
@@ -57,7 +57,7 @@ class ChipSceneBuilder {
       if (role != Role::wire) return;
       role = Role::via;
     }
-    scene_.sheet(role, shown_layer_[shape.layer]).add_box(box_of(shape.box), net);
+    scene_.sheet(role, scene_.place_layers[shape.layer]).add_box(box_of(shape.box), net);
   }
 
   void add_frame(const SceneBox& box) {
@@ -68,7 +68,6 @@ class ChipSceneBuilder {
 
   const Chip& chip_;
   Scene& scene_;
-  std::vector<int> shown_layer_;
 };
 
 }  // namespace

@@ -9,7 +9,6 @@ namespace gridroute {
 namespace {
 
 // Sizes in cells.
-constexpr float kWireWidth = 0.42F;
 constexpr float kPathWidth = 0.5F;
 constexpr float kViaDiameter = 0.72F;
 constexpr float kPinSide = 0.76F;
@@ -42,7 +41,7 @@ void add_wire(Scene& scene, const Wire& wire, NetId net, std::vector<ScenePoint>
     const bool last = index + 1 == wire.size();
     stretch.push_back(centre_of(corner));
     if (!last && wire[index + 1].layer == corner.layer) continue;
-    if (stretch.size() > 1) scene.sheet(Role::wire, corner.layer).add_line(stretch, kWireWidth, net);
+    if (stretch.size() > 1) scene.sheet(Role::wire, corner.layer).add_line(stretch, kGridWireWidth, net);
     if (!last) scene.sheet(Role::via).add_disc(stretch.back(), kViaDiameter, net);
     stretch.clear();
   }

@@ -9,6 +9,8 @@
 
 namespace gridroute {
 
+inline constexpr float kGridWireWidth = 0.42F;  ///< in cells
+
 Scene make_scene(const GridDesign& design, const Verdict& verdict);
 
 /// The state of a search. Cells may repeat and come in any order; all layers are drawn on top of each other.

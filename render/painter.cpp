@@ -118,7 +118,7 @@ class ScenePainter {
 
   void finish(const SceneShape& shape) {
     cairo_t* cairo = canvas_.cairo();
-    canvas_.set_colour(colour(shape));
+    set_colour(cairo, colour(shape));
     if (shape.kind == Kind::line) {
       cairo_set_line_width(cairo, line_width(shape));
       return cairo_stroke(cairo);

@@ -16,14 +16,12 @@ struct Look {
   std::vector<bool> lit_nets;       ///< by NetId; unless it is empty, the other nets are dimmed
   bool labels = true;
   bool opens = true;
-  bool wiring = true;
 
   [[nodiscard]] bool shows(int layer) const {
     return layer < 0 || layer >= std::ssize(hidden_layers) || !hidden_layers[layer];
   }
   [[nodiscard]] bool shows(const Sheet& sheet) const {
-    return shows(sheet.layer) && (opens || sheet.role != Role::open) &&
-           (wiring || (sheet.role != Role::wire && sheet.role != Role::via));
+    return shows(sheet.layer) && (opens || sheet.role != Role::open);
   }
   [[nodiscard]] bool lights(NetId net) const { return net >= 0 && net < std::ssize(lit_nets) && lit_nets[net]; }
   bool operator==(const Look&) const = default;

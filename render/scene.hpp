@@ -114,6 +114,7 @@ struct Scene {
   std::string caption;  ///< one line of figures
   SceneBox bounds;
   std::vector<std::string> layers;
+  std::vector<int> place_layers;  ///< the layer that shows each Place::layer; empty if they are the same
   std::vector<std::string> nets;  ///< indexed by NetId
   std::vector<Sheet> sheets;      ///< in the order of drawing
   std::vector<SceneLabel> labels;
