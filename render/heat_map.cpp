@@ -37,7 +37,8 @@ HeatMap::HeatMap(const Scene& scene)
     if (sheet.role != Role::wire) continue;
     for (const SceneShape& shape : sheet.shapes) {
       const std::span<const ScenePoint> points = sheet.points_of(shape);
-      for (std::size_t index = 1; index < points.size(); ++index) add_run(points[index - 1], points[index], shape.width);
+      for (std::size_t index = 1; index < points.size(); ++index)
+        add_run(points[index - 1], points[index], shape.width);
       const SceneBox& box = shape.bounds;
       if (points.empty()) add_run({box.x0, box.y0}, {box.x1, box.y1}, std::min(box.width(), box.height()));
     }

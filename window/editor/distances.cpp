@@ -53,7 +53,8 @@ void paint_distances(Canvas& canvas, const Viewport& view, const Playback& playb
       stamp->second.reset(cairo_image_surface_create(CAIRO_FORMAT_A8, side, side));
       Canvas(stamp->second.get()).text({side / 2.0, side / 2.0}, text, {.size = size, .align = Align::centre});
     }
-    const PixelPoint corner = view.to_pixels(ScenePoint{static_cast<float>(cell.x) - 0.5F, static_cast<float>(cell.y) - 0.5F});
+    const PixelPoint corner =
+        view.to_pixels(ScenePoint{static_cast<float>(cell.x) - 0.5F, static_cast<float>(cell.y) - 0.5F});
     set_colour(canvas.cairo(), distance.on_bright ? Colour{0x000000} : Colour{0xdce6ff});
     cairo_mask_surface(canvas.cairo(), stamp->second.get(), std::round(corner.x), std::round(corner.y));
   }

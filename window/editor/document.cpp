@@ -64,8 +64,13 @@ bool Document::notice_change_on_disk() {
   return true;
 }
 
-/// Where Save writes without asking: a board's or a chip's design file is only ever read.
-fs::path Document::own_file() const { return files_.routed.empty() && grid() != nullptr ? files_.design : files_.routed; }
+/// Where Save writes without asking; empty if nowhere. A board's or a chip's design file is only ever read.
+fs::path Document::own_file() const {
+  const fs::path& path = files_.routed.empty() && grid() != nullptr ? files_.design : files_.routed;
+  std::error_code missing;
+  const bool read_only = (fs::status(path, missing).permissions() & fs::perms::owner_write) == fs::perms::none;
+  return read_only ? fs::path() : path;
+}
 
 bool Document::save(Prompts& prompts) {
   const fs::path path = own_file();
@@ -79,8 +84,9 @@ bool Document::save(Prompts& prompts) {
 
 bool Document::save_as(Prompts& prompts) {
   fs::path suggestion = files_.design.empty() ? "maze.yaml" : own_file();
-  if (suggestion.empty()) suggestion = files_.design.parent_path() / routed_file_name(*snapshot(), files_.design);
-  const fs::path path = choose_output(prompts, {FileRequest::Kind::save, "Save As", {suggestion.extension()}, suggestion});
+  if (suggestion.empty()) suggestion = routed_file_name(*snapshot(), files_.design);
+  const fs::path path =
+      choose_output(prompts, {FileRequest::Kind::save, "Save As", {suggestion.extension()}, suggestion});
   return !path.empty() && write(prompts, path);
 }
 
@@ -115,7 +121,8 @@ bool Document::release(Prompts& prompts) {
 
 fs::path Document::export_picture(Prompts& prompts, const Scene& scene) const {
   const fs::path suggestion = fs::path(files_.design.empty() ? "maze" : files_.design).replace_extension(".png");
-  fs::path path = choose_output(prompts, {FileRequest::Kind::save, "Export Picture", {".png", ".svg", ".pdf"}, suggestion});
+  fs::path path =
+      choose_output(prompts, {FileRequest::Kind::save, "Export Picture", {".png", ".svg", ".pdf"}, suggestion});
   if (path.empty()) return path;
   const std::optional<PictureFormat> format = picture_format(path.string());
   if (!format) throw InputError(path.filename().string() + ": a picture's name must end in .png, .svg or .pdf");
@@ -133,8 +140,8 @@ std::optional<DesignFiles> choose_design(Prompts& prompts, const DesignFiles& cu
       {FileRequest::Kind::open_several, "Choose the Technology and Cell LEF Files", {".lef", ".tlef"}, files.design});
   if (files.lefs.empty()) return std::nullopt;
   // The technology, which defines the routing layers, must be read first.
-  std::ranges::stable_partition(files.lefs,
-                                [](const fs::path& lef) { return read_file(lef).find("ROUTING") != std::string::npos; });
+  std::ranges::stable_partition(
+      files.lefs, [](const fs::path& lef) { return read_file(lef).find("ROUTING") != std::string::npos; });
   return files;
 }
 

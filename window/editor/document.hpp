@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "api/design.hpp"
+#include "api/gridroute.hpp"
 #include "window/editor/prompts.hpp"
 
 namespace gridroute {

@@ -37,9 +37,9 @@ void cut_out(std::vector<CellRect>& rects, Cell cell) {
       kept.push_back(rect);
       continue;
     }
-    for (const CellRect piece : {CellRect{x0, y0, x1, cell.y - 1, layer}, CellRect{x0, cell.y + 1, x1, y1, layer},
-                                 CellRect{x0, cell.y, cell.x - 1, cell.y, layer},
-                                 CellRect{cell.x + 1, cell.y, x1, cell.y, layer}}) {
+    for (const CellRect piece :
+         {CellRect{x0, y0, x1, cell.y - 1, layer}, CellRect{x0, cell.y + 1, x1, y1, layer},
+          CellRect{x0, cell.y, cell.x - 1, cell.y, layer}, CellRect{cell.x + 1, cell.y, x1, cell.y, layer}}) {
       if (piece.x0 <= piece.x1 && piece.y0 <= piece.y1) kept.push_back(piece);
     }
   }
@@ -122,6 +122,11 @@ void remove_pin(GridDesign& design, PinPlace place) {
   if (net.pins.empty()) design.nets.erase(design.nets.begin() + place.net);
 }
 
+GridDesign without_wires(GridDesign design) {
+  for (GridNet& net : design.nets) net.wires.clear();
+  return design;
+}
+
 void reshape(GridDesign& design, const GridShape& shape) {
   if (std::min({shape.width, shape.height, shape.layers}) < 1 || std::max(shape.width, shape.height) > kMaxGridSide ||
       shape.layers > kMaxGridLayers || std::int64_t{shape.width} * shape.height * shape.layers > kMaxGridCells) {
@@ -144,7 +149,8 @@ void reshape(GridDesign& design, const GridShape& shape) {
   const auto outside = [&](Cell cell) { return !on_grid(design, cell) || cell.layer >= shape.layers; };
   const auto leaves = [&](const Wire& wire) { return std::ranges::any_of(wire, outside); };
   for (GridNet& net : design.nets) {
-    if (std::erase_if(net.pins, outside) > 0 || fewer_moves || std::ranges::any_of(net.wires, leaves)) net.wires.clear();
+    if (std::erase_if(net.pins, outside) > 0 || fewer_moves || std::ranges::any_of(net.wires, leaves))
+      net.wires.clear();
   }
   std::erase_if(design.nets, [](const GridNet& net) { return net.pins.empty(); });
 }

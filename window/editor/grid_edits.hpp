@@ -40,6 +40,8 @@ void move_pin(GridDesign& design, PinPlace place, Cell cell);
 /// A net goes with its last pin.
 void remove_pin(GridDesign& design, PinPlace place);
 
+GridDesign without_wires(GridDesign design);
+
 /// Drops what lies outside the new grid. Throws InputError if the shape is beyond the loader's limits.
 void reshape(GridDesign& design, const GridShape& shape);
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "api/design.hpp"
+#include "api/gridroute.hpp"
 #include "render/scene_index.hpp"
 
 namespace gridroute {

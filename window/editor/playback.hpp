@@ -25,7 +25,6 @@ class Playback {
   Playback(std::vector<SearchEvent> events, FoundPath path, Algorithm algorithm);
 
   void step(std::size_t count = 1);
-  void finish() { step(SIZE_MAX); }
   [[nodiscard]] bool searching() const { return next_event_ < events_.size(); }
   [[nodiscard]] bool finished() const { return !searching() && traced_ == backtrace_.size(); }
   /// A line on how far the search has come.

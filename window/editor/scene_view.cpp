@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace gridroute {
 namespace {
 
+constexpr double kSecondsToSettle = 0.08;
 constexpr double kFitMargin = 16;
 constexpr double kWidestScene = 3e6;  // pixels; Cairo's coordinates wrap at 8 million
 constexpr double kNarrowestScene = 64;
@@ -39,7 +41,8 @@ void SceneView::set_shows_heat(bool shown) {
 void SceneView::resize(int width, int height) {
   const PixelBox frame{0, 0, std::max<double>(width, 1), std::max<double>(height, 1)};
   if (frame == view_.frame) return;
-  view_.pan(std::round(frame.centre().x - view_.frame.centre().x), std::round(frame.centre().y - view_.frame.centre().y));
+  view_.pan(std::round(frame.centre().x - view_.frame.centre().x),
+            std::round(frame.centre().y - view_.frame.centre().y));
   view_.frame = frame;
   stale_ = true;
   if (fitted_) fit();
@@ -71,6 +74,11 @@ void SceneView::zoom(PixelPoint fixed, double factor) {
   const double most = scene_->on_cells() ? std::min(kLargestCell, kWidestScene / side) : kWidestScene / side;
   view_.zoom(fixed, std::clamp(view_.scale * factor, kNarrowestScene / side, most) / view_.scale);
   fitted_ = false;
+}
+
+void SceneView::tick(double seconds) {
+  seconds_at_rest_ = std::exchange(ticked_, view_) == view_ ? seconds_at_rest_ + seconds : 0;
+  if (seconds_at_rest_ >= kSecondsToSettle && drawn_ != view_) stale_ = true;
 }
 
 void SceneView::redraw() {

@@ -11,7 +11,7 @@
 namespace gridroute {
 
 /// A scene on a screen: where the user is looking, and the last image drawn. While the view moves, a scene that is
-/// slow to draw shows as that image, shifted and scaled, until settle() is called.
+/// slow to draw shows as that image, shifted and scaled, until it comes to rest.
 class SceneView {
  public:
   using Overlay = std::function<void(Canvas&, const Viewport&)>;
@@ -36,9 +36,10 @@ class SceneView {
 
   /// Whether there is anything new to paint.
   [[nodiscard]] bool needs_paint() const { return stale_ || painted_ != view_; }
-  /// Whether the screen shows a moved image, which settle() would sharpen.
+  /// Whether the screen shows a moved image.
   [[nodiscard]] bool moving() const { return !stale_ && drawn_ != view_; }
-  void settle() { stale_ = stale_ || drawn_ != view_; }
+  /// Once the view has been at rest for a moment, a moved image is due to be redrawn.
+  void tick(double seconds);
   void paint(cairo_t* screen);
 
   /// A scene that draws in less time than this is redrawn for every frame.
@@ -59,6 +60,8 @@ class SceneView {
   Viewport drawn_;    ///< of the image
   Viewport painted_;  ///< of the screen
   bool stale_ = true;
+  Viewport ticked_;
+  double seconds_at_rest_ = 0;
   std::chrono::steady_clock::duration redraw_time_{};
 };
 

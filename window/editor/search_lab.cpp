@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/names.hpp"
 #include "netlist/input_error.hpp"
+#include "router/option_names.hpp"
 
 namespace gridroute {
 namespace {
@@ -90,7 +90,8 @@ void SearchLab::step(std::size_t count) {
 bool SearchLab::advance(double seconds) {
   if (!playing_) return false;
   // A path has far fewer cells than its search, and would flash by at the same speed.
-  steps_owed_ += seconds * (playback_.searching() ? steps_per_second : std::min(steps_per_second, 5 * std::sqrt(steps_per_second)));
+  steps_owed_ += seconds * (playback_.searching() ? steps_per_second
+                                                  : std::min(steps_per_second, 5 * std::sqrt(steps_per_second)));
   const auto due = static_cast<std::size_t>(steps_owed_);
   steps_owed_ -= static_cast<double>(due);
   for (std::size_t done = 0; done < due; ++done) {

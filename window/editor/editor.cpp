@@ -1,0 +1,192 @@
+#include "window/editor/editor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "router/option_names.hpp"
+#include "window/editor/distances.hpp"
+
+namespace gridroute {
+namespace {
+
+constexpr double kSecondsBetweenLooksAtDisk = 0.4;
+constexpr std::size_t kMostRuns = 12;
+
+std::string label_of(const RouteOptions& options, RouteScope scope, std::size_t selected) {
+  std::string label(title_of(options.search.algorithm));
+  label += options.strategy == Strategy::negotiate ? ", negotiate" : fmt::format(", {} order", name_of(options.order));
+  if (scope == RouteScope::open_connections) label += ", the rest";
+  if (scope == RouteScope::selection) label += ", " + count_text(selected, "net");
+  return label;
+}
+
+}  // namespace
+
+Editor::Editor(Prompts& prompts) : prompts_(prompts) {}
+
+void Editor::attempt(const std::function<void()>& action) {
+  const bool nested = std::exchange(acting_, true);
+  try {
+    action();
+  } catch (const std::exception& error) {
+    message = error.what();
+    message_is_error = true;
+    touch();
+  }
+  acting_ = nested;
+}
+
+void Editor::inform(std::string text) {
+  message = std::move(text);
+  message_is_error = false;
+}
+
+void Editor::tick(double seconds) {
+  if (acting_) return;  // the design must not change under a question about it
+  attempt([&] {
+    poll_job();
+    if (lab_.advance(seconds)) touch();
+    view_.tick(seconds);
+    if ((seconds_unwatched_ += seconds) >= kSecondsBetweenLooksAtDisk) watch_files();
+  });
+}
+
+std::string Editor::title() const {
+  return fmt::format("{}{} – gridroute", document_.modified() ? "*" : "", document_.name());
+}
+
+void Editor::touch() {
+  scene_stale_ = true;
+  ++revision_;
+}
+
+void Editor::set_mode(Mode mode) {
+  if (mode == Mode::maze && (document_.grid() == nullptr || routing())) return;
+  mode_ = mode;
+  if (mode == Mode::maze) view_.set_shows_heat(false);
+  lab_.set_playing(false);
+  touch();
+}
+
+const Layout& Editor::layout() {
+  if (!layout_) layout_ = std::make_shared<const Layout>(*document_.snapshot(), check(*document_.snapshot()));
+  return *layout_;
+}
+
+SceneView& Editor::view() {
+  if (!std::exchange(scene_stale_, false)) return view_;
+  Look look = view_.look();
+  look.lit_nets.clear();
+  if (mode_ == Mode::maze) {
+    view_.show(std::make_shared<const Scene>(maze_scene()), nullptr,
+               [this](Canvas& canvas, const Viewport& view) { paint_distances(canvas, view, lab_.playback()); });
+  } else {
+    const Scene& scene = layout().scene;
+    sketch_ ? view_.show(sketch_) : view_.show({layout_, &scene}, &layout_->index);
+    if (!selection_.empty()) look.lit_nets.resize(scene.nets.size());
+    for (const NetId net : selection_) look.lit_nets[net] = true;
+  }
+  view_.set_look(std::move(look));
+  return view_;
+}
+
+void Editor::change_look(const std::function<void(Look&)>& change) {
+  Look look = view_.look();
+  change(look);
+  view_.set_look(std::move(look));
+}
+
+void Editor::select(std::vector<NetId> nets) {
+  if (nets == selection_) return;
+  selection_ = std::move(nets);
+  if (!selection_.empty() && selection_.front() != tools_net()) {
+    tools_.choose_net(selection_.front());
+    lab_.forget();
+  }
+  touch();
+}
+
+void Editor::focus_selection() {
+  SceneBox box;
+  const Look& look = view().look();
+  for (const Sheet& sheet : layout().scene.sheets) {
+    for (const SceneShape& shape : sheet.shapes) {
+      if (look.lights(shape.net)) box.include(shape.bounds);
+    }
+  }
+  view_.focus(box);
+}
+
+void Editor::show_problem(std::size_t number) {
+  const Verdict& verdict = layout().verdict;
+  SceneBox box;
+  std::vector<NetId> nets;
+  if (number < verdict.violations.size()) {
+    const Violation& violation = verdict.violations[number];
+    box.include(scene_point(violation.place));
+    nets = {violation.net, violation.other_net};
+    inform(violation.text);
+  } else {
+    const Open& open = verdict.opens.at(number - verdict.violations.size());
+    box.include(scene_point(open.from_place));
+    box.include(scene_point(open.to_place));
+    nets = {open.net};
+    inform(fmt::format("Net {} is open from {} to {}{}{}", verdict.nets[open.net].name, open.from, open.to,
+                       open.cause.empty() ? "" : ": ", open.cause));
+  }
+  std::erase(nets, kNoNet);
+  nets.erase(std::ranges::unique(nets).begin(), nets.end());
+  select(std::move(nets));
+  view().focus(box);
+}
+
+void Editor::start_routing(RouteScope scope) {
+  if (routing() || (scope == RouteScope::selection && selection_.empty())) return;
+  set_mode(Mode::layout);
+  RouteOptions options = route_options;
+  options.reroute = scope != RouteScope::open_connections;
+  const Verdict& verdict = layout().verdict;
+  if (scope == RouteScope::selection) {
+    for (const NetId net : selection_) options.nets.push_back(verdict.nets[net].name);
+  }
+  message.clear();
+  job_ =
+      std::make_unique<RouteJob>(label_of(options, scope, selection_.size()), document_.snapshot(), layout_, options);
+  news_ = {.progress = "starting"};
+}
+
+void Editor::stop_routing() {
+  if (job_) job_->stop();
+}
+
+void Editor::poll_job() {
+  if (!job_) return;
+  RouteJob::News news = job_->take_news();
+  news_ = {news.progress, news.share};
+  if (news.sketch) {
+    sketch_ = news.sketch;
+    scene_stale_ = true;
+  }
+  if (!news.run && news.error.empty()) return;
+  job_.reset();
+  sketch_.reset();
+  touch();
+  if (!news.run) throw InputError(news.error);
+  std::erase_if(runs_, [&](const Run& run) { return run.label == news.run->label; });
+  if (runs_.size() == kMostRuns) runs_.erase(runs_.begin());
+  runs_.push_back(std::move(*news.run));
+  show_run(runs_.size() - 1);
+}
+
+void Editor::show_run(std::size_t number) {
+  const Run& run = runs_.at(number);
+  if (routing() || run.design == document_.snapshot()) return;
+  document_.commit(run.design);
+  layout_ = run.layout;
+  lab_.forget();
+  touch();
+}
+
+}  // namespace gridroute

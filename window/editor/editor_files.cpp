@@ -1,0 +1,115 @@
+// The Editor's files and history.
+
+#include "window/editor/editor.hpp"
+
+namespace gridroute {
+
+void Editor::design_changed() {
+  layout_.reset();
+  selection_.clear();
+  touch();
+}
+
+void Editor::document_read() {
+  design_changed();
+  runs_.clear();
+  lab_.forget();
+  message.clear();
+  gesture_ = Gesture::none;
+}
+
+void Editor::begin_document(Mode mode) {
+  document_read();
+  set_mode(mode);
+  tools_ = {};
+  view_.set_look({});
+  view_.fit();
+}
+
+/// What a run has achieved so far is work too.
+bool Editor::release_document() {
+  if (job_) {
+    job_->stop();
+    job_->wait();
+    poll_job();
+  }
+  return document_.release(prompts_);
+}
+
+void Editor::open(const DesignFiles& files) {
+  document_.open(files);
+  begin_document(Mode::layout);
+}
+
+void Editor::open_chosen() {
+  const std::optional<DesignFiles> files = choose_design(prompts_, document_.files());
+  if (files && release_document()) open(*files);
+}
+
+void Editor::open_chosen_routes() {
+  DesignFiles files = document_.files();
+  const std::string extension = routed_file_name(*document_.snapshot(), files.design).extension();
+  const auto chosen = prompts_.choose_files({FileRequest::Kind::open, "Open Routes", {extension}, files.design});
+  if (chosen.empty() || !release_document()) return;
+  files.routed = chosen.front();
+  open(files);
+}
+
+void Editor::new_maze() {
+  if (!release_document()) return;
+  document_ = {};
+  begin_document(Mode::maze);
+}
+
+void Editor::reload() {
+  if (!release_document()) return;
+  document_.open(document_.files());
+  document_read();
+}
+
+void Editor::watch_files() {
+  seconds_unwatched_ = 0;
+  if (routing() || !document_.notice_change_on_disk()) return;
+  if (!document_.modified()) return reload();
+  inform("The design has changed on disk. Your unsaved changes are kept; File > Reload reads it again.");
+}
+
+void Editor::save(bool under_new_name) {
+  if (under_new_name ? document_.save_as(prompts_) : document_.save(prompts_)) message.clear();
+}
+
+void Editor::export_picture() {
+  const std::filesystem::path path = document_.export_picture(prompts_, view().scene());
+  if (!path.empty()) inform("Wrote " + path.string());
+}
+
+void Editor::quit() {
+  if (release_document()) prompts_.close_window();
+}
+
+void Editor::undo() {
+  if (routing()) return;
+  document_.undo();
+  history_moved();
+}
+
+void Editor::redo() {
+  if (routing()) return;
+  document_.redo();
+  history_moved();
+}
+
+void Editor::history_moved() {
+  design_changed();
+  lab_.forget();
+  gesture_ = Gesture::none;
+  // Runs compare only as long as they are of the design on show.
+  const auto run = std::ranges::find(runs_, document_.snapshot(), &Run::design);
+  if (run != runs_.end()) layout_ = run->layout;
+  if (document_.grid() != nullptr && !runs_.empty() &&
+      without_wires(*document_.grid()) != without_wires(std::get<GridDesign>(*runs_.front().design))) {
+    runs_.clear();
+  }
+}
+
+}  // namespace gridroute

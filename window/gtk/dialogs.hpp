@@ -1,0 +1,27 @@
+#pragma once
+
+#include <gtkmm/window.h>
+
+#include "window/editor/prompts.hpp"
+
+namespace gridroute {
+
+/// The editor's questions, as modal dialogs over a window.
+class Dialogs final : public Prompts {
+ public:
+  Dialogs(Gtk::Window& window, Gtk::Widget& net_search) : window_(window), net_search_(net_search) {}
+
+  Unsaved ask_about_unsaved(const std::string& name) override;
+  bool confirm_replacing(const std::string& name, const std::string& consequence) override;
+  std::vector<std::filesystem::path> choose_files(const FileRequest& request) override;
+  std::optional<GridShape> ask_grid_shape(const GridShape& current) override;
+  void show_help() override;
+  void focus_net_search() override { net_search_.grab_focus(); }
+  void close_window() override { window_.hide(); }
+
+ private:
+  Gtk::Window& window_;
+  Gtk::Widget& net_search_;
+};
+
+}  // namespace gridroute
