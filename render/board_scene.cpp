@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "netlist/board/pour.hpp"
+
 namespace gridroute {
 namespace {
 
@@ -70,8 +72,8 @@ Scene make_scene(const Board& board, const Verdict& verdict) {
   for (const Keepout& keepout : board.keepouts) {
     add_shape(scene.sheet(Role::keepout, sole_layer(keepout.layers)), keepout.shape, kNoNet);
   }
-  for (const Plane& plane : board.planes) {
-    add_area(scene.sheet(Role::plane, plane.layer), plane.shape.points, plane.shape.holes, plane.net);
+  for (const Pour& pour : pour_planes(board)) {
+    add_area(scene.sheet(Role::plane, pour.layer), pour.core.front(), std::span(pour.core).subspan(1), pour.net);
   }
   for (const Track& track : board.tracks) {
     scene.sheet(Role::wire, track.layer)

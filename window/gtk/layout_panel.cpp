@@ -30,7 +30,7 @@ Gtk::CheckButton& make_layer_switch(Controls& controls, const Scene& scene, int 
 Gtk::Widget& make_layer_switches(Controls& controls) {
   constexpr int kColumns = 4;
   auto* grid = Gtk::make_managed<Gtk::Grid>();
-  grid->set_column_homogeneous();
+  grid->set_column_homogeneous(true);
   controls.on_revision(
       Mode::layout, [&controls, grid, shown = std::pair<SceneKind, std::vector<std::string>>()]() mutable {
         const Scene& scene = controls.editor().layout().scene;

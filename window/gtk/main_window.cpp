@@ -1,6 +1,7 @@
 #include "window/gtk/main_window.hpp"
 
 #include <glibmm/main.h>
+#include <gtk/gtk.h>
 #include <gtkmm/infobar.h>
 #include <gtkmm/overlay.h>
 #include <gtkmm/paned.h>
@@ -128,7 +129,7 @@ void MainWindow::schedule_tick() {
 bool MainWindow::on_key_press_event(GdkEventKey* event) {
   // Letters are shortcuts, except while a name is being typed.
   if (net_search_.is_focus() && event->keyval == GDK_KEY_Escape) area_.grab_focus();
-  if (net_search_.is_focus() && propagate_key_event(event)) return true;
+  if (net_search_.is_focus() && gtk_window_propagate_key_event(gobj(), event) != FALSE) return true;
   if (event->keyval == GDK_KEY_equal && (event->state & GDK_CONTROL_MASK) != 0) {  // "+" without Shift
     controls_.act([&] { command("Zoom In").perform(editor_); });
     return true;

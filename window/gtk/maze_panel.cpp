@@ -33,7 +33,7 @@ Gtk::Widget& make_speed_control(Controls& controls) {
 Gtk::Widget& make_colour_key() {
   const Scene maze{.kind = SceneKind::search};
   auto* key = Gtk::make_managed<Gtk::Grid>();
-  key->set_column_homogeneous();
+  key->set_column_homogeneous(true);
   key->set_row_spacing(4);
   int index = 0;
   for (const Role role : {Role::source, Role::target, Role::blockage, Role::explored, Role::frontier, Role::path}) {

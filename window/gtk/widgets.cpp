@@ -116,7 +116,8 @@ void TableView::select_ids(const std::vector<int>& ids) {
   tree_.get_selection()->unselect_all();
   for (int number = 0; number < std::ssize(rows_); ++number) {
     if (!wanted.contains(rows_[number].id)) continue;
-    const Gtk::TreePath path(1, number);
+    Gtk::TreePath path;
+    path.push_back(number);
     tree_.get_selection()->select(path);
     if (rows_[number].id == ids.back()) tree_.scroll_to_row(path);
   }
