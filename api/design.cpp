@@ -16,10 +16,10 @@
 #include "router/check/chip_check.hpp"
 #include "router/check/grid_check.hpp"
 #include "router/chip/route_chip.hpp"
+#include "router/grid/route_grid.hpp"
 
 namespace gridroute {
 
-RouteResult route(GridDesign&, const RouteOptions&, const Observer&);
 RouteResult route(Board&, const RouteOptions&, const Observer&);
 
 namespace {

@@ -256,19 +256,24 @@ Request parse_path(Arguments arguments) {
   PathRequest request;
   Parser parser("gridroute path", "Searches for one path, or for each query of a scenario file.");
   parser.positional("MAP", Count::one, "A Moving AI .map or a .yaml design", store(request.map));
-  parser.option("--from", "X,Y[,L]", "Where the path starts",
-                [&](const std::string& text) { request.from = parse_cell(text); });
-  parser.option("--to", "X,Y[,L]", "Where it ends", [&](const std::string& text) { request.to = parse_cell(text); });
+  parser.option("--from", "X,Y[,L]", "Where the path starts", [&](const std::string& text) { request.from = text; });
+  parser.option("--to", "X,Y[,L]", "Where it ends", [&](const std::string& text) { request.to = text; });
   parser.option("--scen", "FILE", "A Moving AI scenario, in place of --from and --to", store(request.scenario));
-  parser.option("--changes", "FILE", "Cells to block and free between plans", store(request.changes));
-  parser.option("-o,--output", "FILE", "A picture of the search (.png .svg .pdf); repeatable", append(request.outputs));
+  parser.option("--changes", "FILE", "Replan with D* Lite; lines are block X,Y | free X,Y | start X,Y | plan",
+                store(request.changes));
+  parser.option("-o,--output", "FILE", "A picture (.png .svg .pdf) or a table (.csv .json .md); repeatable",
+                append(request.outputs));
   parser.flag("--distances", "Print a small grid's table of distances", [&] { request.distances = true; });
   parser.flag("--trace", "Print the frontier after each step", [&] { request.trace = true; });
   parser.flag("--json", "Print one JSON object in place of the text", [&] { request.json = true; });
   parser.flag("-q,--quiet", "Show no progress", [] {});
   parser.heading("How to search");
-  add_search(parser, request.search, store_name<Algorithm>(request.search.algorithm));
-  add_threads(parser, request.threads);
+  add_search(parser, request.search, [&](const std::string& text) {
+    request.search.algorithm = parse_name<Algorithm>(text);
+    request.algorithm_named = true;
+  });
+  parser.option("--threads", "N", "Has no effect: queries run on one thread, so that their times compare",
+                [](const std::string& text) { parse_whole(text, 0, std::numeric_limits<int>::max()); });
   return finish(parser, arguments, request);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "router/options.hpp"
@@ -11,16 +11,16 @@ namespace gridroute::cli {
 /// The arguments of `gridroute path`. A file that is not named is an empty path.
 struct PathRequest {
   std::filesystem::path map;
-  std::optional<Cell> from;  ///< on kAllLayers if no layer is given
-  std::optional<Cell> to;
+  std::string from;  ///< X,Y or X,Y,LAYER
+  std::string to;
   std::filesystem::path scenario;
   std::filesystem::path changes;
   SearchOptions search;
+  bool algorithm_named = false;  ///< if not, `changes` selects D* Lite
   std::vector<std::filesystem::path> outputs;
   bool distances = false;
   bool trace = false;
   bool json = false;
-  int threads = 0;
 };
 
 /// Returns the exit status, or throws InputError.

@@ -43,14 +43,6 @@ double parse_length(std::string_view text) {
   return scale * parse_number(text.substr(0, digits), 0, static_cast<int>(kLongest / scale));
 }
 
-Cell parse_cell(std::string_view text) {
-  const std::vector<std::string> parts = split(text, ',');
-  if (parts.size() != 2 && parts.size() != 3)
-    throw InputError(fmt::format("{} is not X,Y or X,Y,LAYER", quoted_excerpt(text)));
-  const auto coordinate = [&](int index) { return static_cast<int>(parse_whole(parts[index], 0, kMaxGridSide)); };
-  return {coordinate(0), coordinate(1), parts.size() == 3 ? coordinate(2) : kAllLayers};
-}
-
 std::size_t parse_word(std::string_view text, std::span<const std::string_view> words) {
   const auto found = std::ranges::find_if(words, [&](std::string_view word) { return same_word(text, word); });
   if (found == words.end())

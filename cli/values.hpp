@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "netlist/grid/grid_design.hpp"
-
 namespace gridroute::cli {
 
 std::uint64_t parse_whole(std::string_view text, std::uint64_t least, std::uint64_t most);
@@ -17,9 +15,6 @@ double parse_number(std::string_view text, double least, double most);
 
 /// Millimetres, from a number and a unit, such as 0.2mm or 8mil. A bare number is in millimetres.
 double parse_length(std::string_view text);
-
-/// X,Y or X,Y,LAYER. Without a layer, the cell is on kAllLayers.
-Cell parse_cell(std::string_view text);
 
 /// The index of the word, in any letter case.
 std::size_t parse_word(std::string_view text, std::span<const std::string_view> words);

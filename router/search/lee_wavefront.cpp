@@ -1,6 +1,7 @@
 // Lee's algorithm (1961) on tiles of 8 x 8 cells, each a word: the wave crosses a whole tile in a few shifts, and so
 // does the backtrace. A cell keeps only its distance modulo 4, which is enough to tell its way back.
 
+#include <unordered_set>
 #include <utility>
 
 #include "router/engine/zeroed_array.hpp"
@@ -102,17 +103,19 @@ class LeeWavefront final : public GridSearch {
       const auto [tile, bit] = patch_of(grid_.cell(source));
       tiles_[tile].sources |= bit;
       count = arrive(tile, bit, count);
+      if (query.recorder) query.recorder.open(grid_.cell(source), 0, 0);
     }
 
     FoundPath path;
     for (int distance = 0; count != 0; ++distance) {
-      const bool hit = label(count, distance);
-      if (query.recorder) record(query.recorder, count, distance, hit);
-      if (hit) {
+      if (label(count, distance)) {
         path.wire = backtrace(count);
+        if (query.recorder) query.recorder.expand(path.wire.back(), distance * kStraight, 0);
         break;
       }
-      count = spread(count);
+      const std::size_t front_size = count;
+      count = spread(front_size);
+      if (query.recorder) record(query.recorder, front_size, distance);
     }
     path.expanded = clean_up();
     for (std::size_t i = 0; i < count; ++i) path.expanded -= std::popcount(front_[i].bits);
@@ -165,13 +168,19 @@ class LeeWavefront final : public GridSearch {
     return hits != 0;
   }
 
-  void record(Recorder recorder, std::size_t front_size, int distance, bool last) const {
-    for (const auto [tile, bits] : std::span(front_.data(), front_size)) {
-      for_each_bit(bits, [&, id = tile](int bit) { recorder.open(cell_of(id, bit), distance * kStraight, 0); });
-    }
-    for (const auto [tile, bits] : std::span(front_.data(), front_size)) {
-      for_each_bit(last ? bits & tiles_[tile].targets : bits,
-                   [&, id = tile](int bit) { recorder.expand(cell_of(id, bit), distance * kStraight, 0); });
+  /// Tells a step of the wave cell by cell: each of the front, then the arrivals that it is the first to touch.
+  void record(Recorder recorder, std::size_t front_size, int distance) const {
+    std::unordered_set<CellId> told;
+    for (const Patch& patch : std::span(front_.data(), front_size)) {
+      for_each_bit(patch.bits, [&](int bit) {
+        const Cell cell = cell_of(patch.tile, bit);
+        recorder.expand(cell, distance * kStraight, 0);
+        for (int move = 0; move < 4; ++move) {
+          const Cell next = shifted(cell, move);
+          const bool arrives = (tiles_[patch_of(next).tile].arriving & patch_of(next).bits) != 0;
+          if (arrives && told.insert(grid_.id(next)).second) recorder.open(next, (distance + 1) * kStraight, 0);
+        }
+      });
     }
   }
 
