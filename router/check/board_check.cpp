@@ -14,30 +14,29 @@ namespace {
 /// A track as it leaves one of its ends.
 struct Arm {
   std::tuple<NetId, int, Coord, Coord> joint;  ///< the net, the layer, and the point in tenths of a micron
-  Point way;
+  double way;                                  ///< in radians
 };
+
+bool same_way(const Arm& one, const Arm& other) { return std::lround(one.way * 1000) == std::lround(other.way * 1000); }
 
 /// A bend is a point where tracks leave in exactly two directions, and these are more than a degree from straight.
 void count_bends(const Board& board, std::vector<NetVerdict>& nets) {
   const auto tenths = [](Coord value) { return (value + (value < 0 ? -50 : 50)) / 100; };
+  const auto way = [](Point along) { return std::atan2(along.y, along.x); };
   std::vector<Arm> arms;
   arms.reserve(2 * board.tracks.size());
   for (const Track& track : board.tracks) {
     if (track.net == kNoNet || distance(track.a, track.b) <= kTolerance) continue;
-    arms.push_back({{track.net, track.layer, tenths(track.a.x), tenths(track.a.y)}, track.b - track.a});
-    arms.push_back({{track.net, track.layer, tenths(track.b.x), tenths(track.b.y)}, track.a - track.b});
+    arms.push_back({{track.net, track.layer, tenths(track.a.x), tenths(track.a.y)}, way(track.b - track.a)});
+    arms.push_back({{track.net, track.layer, tenths(track.b.x), tenths(track.b.y)}, way(track.a - track.b)});
   }
   std::ranges::sort(arms, {}, &Arm::joint);
-  const auto angle = [](Point one, Point other) { return std::abs(std::atan2(cross(one, other), dot(one, other))); };
-  constexpr double kSameWay = 5e-4;
   constexpr double kStraight = std::numbers::pi * 179 / 180;
   for (auto first = arms.begin(); first != arms.end();) {
     const auto last = std::find_if(first, arms.end(), [&](const Arm& arm) { return arm.joint != first->joint; });
-    const auto differs = [&](const Arm& arm) { return angle(arm.way, first->way) > kSameWay; };
-    const auto second = std::find_if(first + 1, last, differs);
-    if (second != last && angle(first->way, second->way) < kStraight &&
-        std::none_of(second + 1, last,
-                     [&](const Arm& arm) { return differs(arm) && angle(arm.way, second->way) > kSameWay; })) {
+    const auto second = std::find_if(first, last, [&](const Arm& arm) { return !same_way(arm, *first); });
+    if (second != last && std::abs(std::remainder(first->way - second->way, 2 * std::numbers::pi)) < kStraight &&
+        std::all_of(second, last, [&](const Arm& arm) { return same_way(arm, *first) || same_way(arm, *second); })) {
       ++nets[std::get<0>(first->joint)].tally.bends;
     }
     first = last;
