@@ -62,7 +62,7 @@ bool is_keepout(Element list) { return list.is_any({"keepout", "wire_keepout", "
 
 /// Rings inside the area so far are holes; others add to it.
 Polygons nest(std::vector<Polygons> rings) {
-  std::ranges::stable_sort(rings, std::greater{}, [](const Polygons& ring) { return area(ring); });
+  std::stable_sort(rings.begin(), rings.end(), [](const Polygons& a, const Polygons& b) { return area(a) > area(b); });
   Polygons outline;
   for (const Polygons& ring : rings) {
     if (difference(ring, outline).empty() && area(ring) < area(outline)) {

@@ -1,5 +1,7 @@
 #include "netlist/board/geometry.hpp"
 
+#include <array>
+
 namespace gridroute {
 namespace {
 
@@ -131,9 +133,10 @@ Point nearest_point(const Stroke& stroke, const Shape& shape) {
     const double share = std::clamp(cross(edge.a - stroke.a, edge.b - edge.a) / turn, 0.0, 1.0);
     return stroke.a + Point{std::llround(share * along.x), std::llround(share * along.y)};
   }
-  return std::ranges::min({stroke.a, stroke.b, nearest_on_segment(edge.a, stroke.a, stroke.b),
-                           nearest_on_segment(edge.b, stroke.a, stroke.b)},
-                          {}, [&](Point point) { return squared_distance(point, edge.a, edge.b); });
+  const std::array candidates{stroke.a, stroke.b, nearest_on_segment(edge.a, stroke.a, stroke.b),
+                              nearest_on_segment(edge.b, stroke.a, stroke.b)};
+  return *std::ranges::min_element(candidates, {},
+                                   [&](Point point) { return squared_distance(point, edge.a, edge.b); });
 }
 
 double signed_area(const Ring& ring) {
