@@ -64,7 +64,8 @@ void add_pad(Scene& scene, const Pad& pad) {
 }  // namespace
 
 Scene make_scene(const Board& board, const Verdict& verdict) {
-  Scene scene{.kind = SceneKind::board, .title = board.name};
+  // Some tools name a board by the whole path of its file.
+  Scene scene{.kind = SceneKind::board, .title = board.name.substr(board.name.find_last_of("/\\") + 1)};
   for (const BoardLayer& layer : board.layers) scene.layers.push_back(layer.name);
   if (!board.outline.empty()) scene.bounds = box_of(bounds(board.outline));
   for (const Pad& pad : board.pads) add_pad(scene, pad);

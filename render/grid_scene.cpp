@@ -41,7 +41,8 @@ void add_wire(Scene& scene, const Wire& wire, NetId net, std::vector<ScenePoint>
     const bool last = index + 1 == wire.size();
     stretch.push_back(centre_of(corner));
     if (!last && wire[index + 1].layer == corner.layer) continue;
-    if (stretch.size() > 1) scene.sheet(Role::wire, corner.layer).add_line(stretch, kGridWireWidth, net);
+    if (stretch.size() > 1)
+      scene.sheet(Role::wire, corner.layer).add_line(stretch, grid_wire_width(scene, corner.layer), net);
     if (!last) scene.sheet(Role::via).add_disc(stretch.back(), kViaDiameter, net);
     stretch.clear();
   }
@@ -95,6 +96,13 @@ void add_cells(Sheet& sheet, std::span<const Cell> cells) {
 }
 
 }  // namespace
+
+float grid_wire_width(const Scene& scene, int layer) {
+  const auto above_first = static_cast<float>(scene.layers.size() - 1);
+  if (above_first == 0) return 0.42F;
+  const float range = std::min(0.18F * above_first, 0.36F);
+  return 0.4F + range * (0.5F - std::clamp(static_cast<float>(layer) / above_first, 0.0F, 1.0F));
+}
 
 Scene make_scene(const GridDesign& design, const Verdict& verdict) {
   Scene scene = scene_of(design, SceneKind::grid);

@@ -9,7 +9,8 @@
 
 namespace gridroute {
 
-inline constexpr float kGridWireWidth = 0.42F;  ///< in cells
+/// In cells. Higher layers are thinner, so that wires that run above each other all show.
+float grid_wire_width(const Scene& scene, int layer);
 
 Scene make_scene(const GridDesign& design, const Verdict& verdict);
 

@@ -9,7 +9,7 @@ namespace {
 
 // Sizes in pixels.
 constexpr double kSmallestText = 8;
-constexpr double kLargestText = 16;
+constexpr double kLargestText = 14;
 constexpr double kTagText = 10;
 constexpr double kSmallestTaggedPin = 6;
 constexpr std::size_t kMostTags = 400;  // a crowd of names hides the wiring
@@ -53,7 +53,7 @@ bool write_inside(Canvas& canvas, const PixelBox& pin, std::string_view name, Co
   const bool upright = pin.height > 1.3 * pin.width;
   const double along = upright ? pin.height : pin.width;
   const double across = upright ? pin.width : pin.height;
-  const double size = std::floor(std::min({kLargestText, 0.8 * across, (along - 1) / guess_width(name, 1)}));
+  const double size = std::floor(std::min({kLargestText, 0.75 * across, (along - 1) / guess_width(name, 1)}));
   if (size < kSmallestText) return false;
   canvas.text(pin.centre(), name, {size, background.contrast(), Align::centre, false, 0, upright});
   return true;
@@ -76,27 +76,35 @@ void write_beside(Canvas& canvas, Occupancy& occupancy, const PixelBox& pin, std
   }
 }
 
+/// Those on pins large enough to matter, the topmost first.
+std::vector<const SceneLabel*> labels_in_sight(const Scene& scene, const Viewport& view, const Look& look) {
+  const SceneBox seen = view.visible();
+  std::vector<const SceneLabel*> labels;
+  for (const SceneLabel& label : scene.labels) {
+    const bool large = std::min(label.pin.width(), label.pin.height()) * view.scale >= kSmallestTaggedPin;
+    if (large && label.pin.meets(seen) && look.shows(label.layer)) labels.push_back(&label);
+  }
+  std::ranges::stable_sort(labels, {}, [&](const SceneLabel* label) { return -scene.height_of(label->layer); });
+  return labels;
+}
+
 }  // namespace
 
 void paint_labels(Canvas& canvas, const Scene& scene, const Viewport& view, const Look& look) {
-  const SceneBox seen = view.visible();
+  const std::vector<const SceneLabel*> labels = labels_in_sight(scene, view, look);
+  if (labels.empty()) return;
   const Role role = scene.on_cells() ? Role::pin : Role::pad;
-  std::vector<const SceneLabel*> tags;
-  std::vector<PixelBox> pins;
-  for (const SceneLabel& label : scene.labels) {
-    const PixelBox pin = view.to_pixels(label.pin);
-    if (std::min(pin.width, pin.height) < kSmallestTaggedPin || !label.pin.meets(seen) || !look.shows(label.layer)) {
-      continue;
-    }
-    pins.push_back(pin);
-    if (!look.lit_nets.empty() && !look.lights(label.net)) continue;
-    const bool written =
-        write_inside(canvas, pin, scene.nets[label.net], colour_of(scene, role, label.layer, label.net));
-    if (!written && scene.on_cells()) tags.push_back(&label);
-  }
-  if (tags.empty() || tags.size() > kMostTags) return;
   Occupancy occupancy(view.frame);
-  for (const PixelBox& pin : pins) occupancy.claim(pin, true);
+  std::vector<const SceneLabel*> tags;
+  for (const SceneLabel* label : labels) {
+    if (!look.lit_nets.empty() && !look.lights(label->net)) continue;
+    const PixelBox pin = view.to_pixels(label->pin);
+    if (!occupancy.claim(pin.grown(-0.25 * std::min(pin.width, pin.height)))) continue;  // under another pin
+    const Colour colour = colour_of(scene, role, label->layer, label->net);
+    if (!write_inside(canvas, pin, scene.nets[label->net], colour) && scene.on_cells()) tags.push_back(label);
+  }
+  if (tags.size() > kMostTags) return;
+  for (const SceneLabel* label : labels) occupancy.claim(view.to_pixels(label->pin), true);
   for (const SceneLabel* label : tags) {
     write_beside(canvas, occupancy, view.to_pixels(label->pin), scene.nets[label->net],
                  colour_of(scene, Role::substrate));

@@ -21,7 +21,7 @@ double room_for(std::string_view name) {
 
 bool has_shapes(const Scene& scene, Role role, int layer) {
   return std::ranges::any_of(scene.sheets, [&](const Sheet& sheet) {
-    return sheet.role == role && (layer < 0 || sheet.layer == layer) && !sheet.shapes.empty();
+    return sheet.role == role && sheet.layer == layer && !sheet.shapes.empty();
   });
 }
 
@@ -53,12 +53,14 @@ void paint_framed(Canvas& canvas, const Scene& scene, const Viewport& view) {
   paint_scene(canvas, scene, view);
 }
 
-std::string_view role_name(Role role) {
-  constexpr std::array<std::string_view, static_cast<std::size_t>(Role::violation) + 1> kNames{
+std::string_view role_name(const Scene& scene, Role role) {
+  if (role == Role::pad && scene.kind == SceneKind::chip) return "pin";
+  if (role == Role::blockage && scene.kind == SceneKind::search) return "obstacle";
+  constexpr std::array<std::string_view, static_cast<std::size_t>(Role::violation) + 1> kWords{
       "empty",  "dearer cells",    "cell",     "explored", "frontier", "blockage", "keepout", "outline",
       "plane",  "supply",          "wire",     "pad",      "via",      "path",     "pin",     "source",
       "target", "open connection", "violation"};
-  return kNames[static_cast<std::size_t>(role)];
+  return kWords[static_cast<std::size_t>(role)];
 }
 
 Legend::Legend(const Scene& scene, double width) : width_(width), background_(colour_of(scene, Role::substrate)) {
@@ -72,9 +74,14 @@ Legend::Legend(const Scene& scene, double width) : width_(width), background_(co
   }
   for (const Role role : {Role::source, Role::target, Role::path, Role::explored, Role::frontier, Role::pin, Role::pad,
                           Role::via, Role::plane, Role::blockage, Role::keepout, Role::region, Role::open}) {
-    if (has_shapes(scene, role, -1)) add(role_name(role), role, colour_of(scene, role));
+    const auto first = std::ranges::find_if(
+        scene.sheets, [&](const Sheet& sheet) { return sheet.role == role && !sheet.shapes.empty(); });
+    if (first == scene.sheets.end()) continue;
+    const bool square = role == Role::via && first->shapes.front().kind == SceneShape::Kind::box;
+    add(role_name(scene, role), square ? Role::pad : role,
+        colour_of(scene, role, scene.kind == SceneKind::chip ? first->layer : -1));
   }
-  if (!scene.violations.empty()) add(role_name(Role::violation), Role::violation, kAlarm);
+  if (!scene.violations.empty()) add(role_name(scene, Role::violation), Role::violation, kAlarm);
 }
 
 void Legend::add(std::string_view name, Role role, Colour colour) {

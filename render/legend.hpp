@@ -19,7 +19,7 @@ void paint_heading(Canvas& canvas, std::string_view title, std::string_view capt
 void paint_framed(Canvas& canvas, const Scene& scene, const Viewport& view);
 
 /// The word for a role in legends and messages.
-std::string_view role_name(Role role);
+std::string_view role_name(const Scene& scene, Role role);
 
 /// A sample and a name for each thing that a scene shows, in rows.
 class Legend {

@@ -20,9 +20,10 @@ void add_outline(Sheet& sheet, SceneShape::Kind kind, std::span<const ScenePoint
 
 std::string caption_of(const Verdict& verdict) {
   const Tally total = verdict.total();
-  std::string caption = fmt::format("{} complete  ·  {} of {} nets  ·  length {} {}  ·  {}",
-                                    percent_text(total.completion()), verdict.routed_nets(), verdict.nets.size(),
-                                    length_text(total.length), verdict.unit, count_text(total.vias, "via"));
+  std::string caption =
+      fmt::format("{} complete  ·  {} of {} nets  ·  length {} {}  ·  {}", percent_text(total.completion()),
+                  verdict.routed_nets(), verdict.nets.size(), length_text(total.length),
+                  verdict.unit == "um" ? "µm" : verdict.unit, count_text(total.vias, "via"));
   if (total.unconnected > 0) caption += fmt::format("  ·  {} open", total.unconnected);
   if (!verdict.violations.empty()) caption += "  ·  " + count_text(verdict.violations.size(), "violation");
   return caption;
@@ -64,9 +65,9 @@ void Sheet::add_polygon(std::span<const ScenePoint> corners, NetId net) {
 
 Sheet& Scene::sheet(Role role, int layer) {
   const auto rank = [this](Role of, int on) {
-    // A board is seen from its first layer. A chip's pins lie under the wires that reach them.
+    // A chip's pins lie under the wires that reach them.
     if (kind == SceneKind::chip && of == Role::pad) return std::array{static_cast<int>(Role::supply), on, 1};
-    return std::array{static_cast<int>(of), kind == SceneKind::board ? -on : on, 0};
+    return std::array{static_cast<int>(of), height_of(on), 0};
   };
   const auto place = std::ranges::lower_bound(sheets, rank(role, layer), {},
                                               [&](const Sheet& other) { return rank(other.role, other.layer); });

@@ -123,6 +123,9 @@ struct Scene {
   /// Grids count y downward; boards and chips upward.
   [[nodiscard]] bool on_cells() const { return kind == SceneKind::grid || kind == SceneKind::search; }
 
+  /// Layers are drawn in rising order of this. A board is seen from its first layer.
+  [[nodiscard]] int height_of(int layer) const { return kind == SceneKind::board ? -layer : layer; }
+
   /// The sheet for a role and a layer, added in its place if it is new. The next call may move it.
   Sheet& sheet(Role role, int layer = -1);
 

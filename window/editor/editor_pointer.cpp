@@ -74,7 +74,7 @@ std::string Editor::describe(PixelPoint point) {
   }
   const std::optional<SceneHit> found = sketch_ ? std::nullopt : hit(point);
   if (!found) return text;
-  text += fmt::format("  ·  {}", role_name(found->role));
+  text += fmt::format("  ·  {}", role_name(layout().scene, found->role));
   if (found->net != kNoNet) text += " of net " + layout().scene.nets[found->net];
   if (found->layer >= 0) text += " on " + layout().scene.layers[found->layer];
   return text;

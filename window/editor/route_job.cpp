@@ -18,13 +18,14 @@ Scene sketched(Scene scene, std::span<const SketchLine> lines) {
     if (sheet.role != Role::wire && sheet.role != Role::via) continue;
     std::erase_if(sheet.shapes, [&](const SceneShape& shape) { return shape.net != kNoNet && replaced[shape.net]; });
   }
-  const float width = scene.on_cells() ? kGridWireWidth : scene.kind == SceneKind::board ? kBoardTrackWidth : 0;
+  const float off_grid_width = scene.kind == SceneKind::board ? kBoardTrackWidth : 0;
   for (const SketchLine& line : lines) {
     for (std::size_t index = 1; index < line.points.size(); ++index) {
       const Place& from = line.points[index - 1];
       const Place& to = line.points[index];
       if (from.layer != to.layer || to.layer < 0) continue;
       const int layer = scene.place_layers.empty() ? to.layer : scene.place_layers[to.layer];
+      const float width = scene.on_cells() ? grid_wire_width(scene, layer) : off_grid_width;
       scene.sheet(Role::wire, layer).add_line(scene_point(from), scene_point(to), width, line.net);
     }
   }

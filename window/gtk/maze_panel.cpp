@@ -37,7 +37,7 @@ Gtk::Widget& make_colour_key() {
   key->set_row_spacing(4);
   int index = 0;
   for (const Role role : {Role::source, Role::target, Role::blockage, Role::explored, Role::frontier, Role::path}) {
-    key->attach(make_swatch_label(colour_of(maze, role), std::string(role_name(role))), index % 3, index / 3);
+    key->attach(make_swatch_label(colour_of(maze, role), std::string(role_name(maze, role))), index % 3, index / 3);
     ++index;
   }
   return *key;
