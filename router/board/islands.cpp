@@ -1,0 +1,80 @@
+#include "router/board/islands.hpp"
+
+#include <map>
+#include <numeric>
+
+namespace gridroute::pcb {
+namespace {
+
+int island_of(const BoardIslands& found, BoardItem item) {
+  switch (item.kind) {
+    case BoardItem::Kind::pad: return found.of_pad[item.index];
+    case BoardItem::Kind::track: return found.of_track[item.index];
+    default: return found.of_via[item.index];
+  }
+}
+
+/// Gives each of the net's pours to the largest island that it touches, or makes it an island if it is of use.
+void add_pours(const Board& board, const BoardIslands& found, NetId net, NetIslands& islands) {
+  std::vector<int> pours;
+  for (int pour = 0; pour < std::ssize(found.pours); ++pour) {
+    if (found.pours[pour].net == net) pours.push_back(pour);
+  }
+  if (pours.empty()) return;
+  std::ranges::stable_sort(pours, std::greater{}, [&](int pour) { return signed_area(found.pours[pour].core[0]); });
+
+  std::map<int, std::size_t> holders;
+  for (std::size_t i = 0; i < islands.size(); ++i) {
+    std::size_t& holder = holders.try_emplace(island_of(found, islands[i].items[0]), i).first->second;
+    if (islands[i].items.size() > islands[holder].items.size()) holder = i;
+  }
+  std::vector<int> unserved = board.nets[net].pads;
+  for (const int pour : pours) {
+    const auto above = [&](int pad) { return found.cores[pour].contains(board.pads[pad].at); };
+    if (!holders.contains(found.of_pour[pour])) {
+      if (std::ranges::count_if(unserved, above) < 2) continue;
+      holders.emplace(found.of_pour[pour], islands.size());
+      islands.emplace_back();
+    }
+    islands[holders[found.of_pour[pour]]].pours.push_back(found.pours[pour]);
+    std::erase_if(unserved, above);
+  }
+}
+
+}  // namespace
+
+std::vector<NetIslands> islands_by_net(const Board& board) {
+  const BoardIslands found = find_islands(board);
+  std::vector<NetIslands> nets(board.nets.size());
+  std::map<int, std::size_t> places;
+  const auto sort_out = [&](const auto& objects, BoardItem::Kind kind) {
+    for (int index = 0; index < std::ssize(objects); ++index) {
+      if (objects[index].net == kNoNet) continue;
+      NetIslands& islands = nets[objects[index].net];
+      const auto [place, is_new] = places.try_emplace(island_of(found, {kind, index}), islands.size());
+      if (is_new) islands.emplace_back();
+      islands[place->second].items.push_back({kind, index});
+    }
+  };
+  sort_out(board.pads, BoardItem::Kind::pad);
+  sort_out(board.tracks, BoardItem::Kind::track);
+  sort_out(board.vias, BoardItem::Kind::via);
+  for (NetId net = 0; net < std::ssize(nets); ++net) {
+    if (nets[net].size() > 1) add_pours(board, found, net, nets[net]);
+  }
+  return nets;
+}
+
+NetIslands split_islands(const NetIslands& islands, const Board& board, NetId net) {
+  const BoardIslands found = find_islands(board);
+  NetIslands split;
+  for (const Island& island : islands) {
+    std::map<int, Island> parts;
+    for (const BoardItem item : island.items) parts[island_of(found, item)].items.push_back(item);
+    for (auto& [number, part] : parts) split.push_back(std::move(part));
+  }
+  add_pours(board, found, net, split);
+  return split;
+}
+
+}  // namespace gridroute::pcb

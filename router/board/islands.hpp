@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "router/check/board_check.hpp"
+
+namespace gridroute::pcb {
+
+/// Copper of one net that is joined before routing, and so a terminal.
+struct Island {
+  std::vector<BoardItem> items;
+  std::vector<Pour> pours;
+};
+
+using NetIslands = std::vector<Island>;
+
+/// Each net's islands. A piece of plane that touches nothing is one too, if it can spare tracks between pads.
+std::vector<NetIslands> islands_by_net(const Board& board);
+
+/// The net's islands on a board whose other nets have been routed since, and may have cut its planes. Islands only ever
+/// split, so that routing them again and again comes to an end.
+NetIslands split_islands(const NetIslands& islands, const Board& board, NetId net);
+
+}  // namespace gridroute::pcb
