@@ -18,7 +18,7 @@ void apply(Site& centre, const std::vector<std::int32_t>& offsets, Claim::Key ke
 SiteMaps::SiteMaps(const BoardLattice& lattice, const Rules& rules, const Copper& fixed)
     : lattice_(lattice), rules_(rules) {
   for (const Gauge& gauge : rules.gauges()) {
-    maps_.emplace_back(lattice.area() * (gauge.is_via() ? 1 : lattice.extent().layers));
+    maps_.emplace_back(lattice.area() * (gauge.is_via() ? 1 : lattice.extent().layers), Use::dense);
     for (const Gauge& other : rules.gauges()) stencils_.push_back(make_stencil(gauge, other));
   }
   draw_fixed(fixed, lattice, rules, *this);

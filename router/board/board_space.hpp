@@ -1,0 +1,77 @@
+#pragma once
+
+// A board as the engine sees it: a lattice of eight headings, with two nodes to a track pitch.
+//
+// Fixed copper is drawn into the site maps exactly. Paths stamp claims around themselves, which guide the search and
+// err on the safe side. Whether two paths do conflict is decided by exact geometry, so stubs off the lattice are judged
+// like all else, and a wiring stays valid on a finer lattice.
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "router/board/board_view.hpp"
+
+namespace gridroute::pcb {
+
+/// What a space is made from. It refers to the board and to nothing else.
+struct Layout {
+  const Board* board = nullptr;
+  Rules rules;
+  BoardLattice lattice;
+  std::vector<NetIslands> islands;  ///< by net; empty for one that is not to be routed
+  std::vector<bool> troubled;       ///< by net: whether it needs every way into its pads that there is
+  std::vector<StubShape> stubs;     ///< those of paths that will be adopted
+  std::optional<double> via_cost;   ///< in millimetres of track
+};
+
+class BoardSpace {
+ public:
+  explicit BoardSpace(Layout layout);
+  BoardSpace(const BoardSpace&) = delete;
+  BoardSpace& operator=(const BoardSpace&) = delete;
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const Copper& fixed() const { return fixed_; }
+
+  [[nodiscard]] Extent extent() const { return layout_.lattice.extent(); }
+  [[nodiscard]] Tuning tuning() const { return tuning_; }
+  [[nodiscard]] int net_count() const { return static_cast<int>(accesses_.size()); }
+  [[nodiscard]] int terminal_count(NetId net) const { return static_cast<int>(accesses_[net].size()); }
+  [[nodiscard]] std::span<const Access> accesses(NetId net, int terminal) const { return accesses_[net][terminal]; }
+  [[nodiscard]] BoardView view(NetId net, Purpose purpose) const {
+    return {parts(), net, costs_[static_cast<std::size_t>(purpose)], via_layers_[net]};
+  }
+
+  void occupy(NetId net, const Path& path) { change(net, path, SiteMaps::Change::claim); }
+  void release(NetId net, const Path& path) { change(net, path, SiteMaps::Change::release); }
+  void for_each_conflict(NetId net, const Path& path, const std::function<void(std::size_t)>& visit) const;
+
+  void add_history(Node node, Cost amount);
+  void clear_history() { maps_.clear_history(); }
+  [[nodiscard]] Place place(Node node) const {
+    return to_place(layout_.lattice.point(node), layout_.lattice.board_layer(node.layer));
+  }
+
+ private:
+  [[nodiscard]] BoardView::Parts parts() const { return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs}; }
+  void find_accesses(NetId net, const PolygonIndex& outline);
+  void change(NetId net, const Path& path, SiteMaps::Change change);
+  [[nodiscard]] Probe probe_between(NetId net, Node from, Node to) const;
+  [[nodiscard]] bool conflicts_at(NetId net, std::span<const Node> nodes, std::size_t index) const;
+
+  Layout layout_;
+  Copper fixed_;
+  Copper routed_;
+  SiteMaps maps_;
+  std::vector<std::vector<std::vector<Access>>> accesses_;  ///< by net and terminal
+  std::vector<LayerMask> via_layers_;                       ///< by net, of the lattice's layers
+  std::array<StepCosts, 4> costs_;                          ///< by purpose
+  Tuning tuning_;
+};
+
+/// The prices of steps, and the engine's settings, that suit a layout.
+StepCosts step_costs(const Layout& layout, Purpose purpose);
+Tuning tuning_for(const Layout& layout);
+
+}  // namespace gridroute::pcb

@@ -1,0 +1,58 @@
+#include "router/board/access.hpp"
+
+namespace gridroute::pcb {
+namespace {
+
+/// Dearer than a short track to a neighbouring pad, and cheaper than a long one.
+constexpr double kDropCostInTrackPitches = 2;
+
+/// For each node of the window, the lattice layers on which one of the pads is near.
+std::vector<LayerMask> layers_near(const AccessSetting& setting, const std::vector<int>& pads, const Window& window) {
+  std::vector<LayerMask> near(static_cast<std::size_t>(window.width()) * window.height());
+  for (const int index : pads) {
+    const Pad& pad = setting.board.pads[index];
+    const Box box = bounds(pad.shapes[0].shape).grown(3 * setting.rules.track_pitch());
+    for_each_in(setting.lattice.within(box).clipped(window), [&](int x, int y) {
+      near[static_cast<std::size_t>(y - window.y0) * window.width() + x - window.x0] |= pad.layers;
+    });
+  }
+  return near;
+}
+
+}  // namespace
+
+void add_accesses(const AccessSetting& setting, const Pour& pour, const std::vector<int>& other_pads,
+                  std::vector<Access>& accesses) {
+  const BoardLattice& lattice = setting.lattice;
+  const NetRules& rules = setting.rules.of(pour.net);
+  const Window window = lattice.within(bounds(pour.core));
+  if (window.empty()) return;
+  const std::vector<LayerMask> near = layers_near(setting, other_pads, window);
+  const int dense = std::max(1, static_cast<int>(setting.rules.track_pitch() / 2 / lattice.pitch()));
+  const int sparse = dense * std::clamp(std::min(window.width(), window.height()) / dense / 16, 1, 8);
+  const bool vias_reach = rules.via != kNoGauge && has_layer(setting.rules.via(pour.net).layers, pour.layer);
+  const LayerMask via_layers = vias_reach ? setting.rules.via(pour.net).layers : 0;
+  const Stub drop = setting.add({});
+  const Cost drop_cost = setting.cost_of(kDropCostInTrackPitches * static_cast<double>(setting.rules.track_pitch()));
+
+  lattice.for_each_run_inside(pour.core, [&](int y, int x0, int x1) {
+    if (y % dense != 0) return;
+    for (int x = (x0 + dense - 1) / dense * dense; x <= x1; x += dense) {
+      const bool sampled = x % sparse == 0 && y % sparse == 0;
+      const LayerMask layers =
+          sampled ? rules.layers : near[static_cast<std::size_t>(y - window.y0) * window.width() + x - window.x0];
+      lattice.for_each_layer(layers & rules.layers, [&](int layer) {
+        const Node node = node_at(x, y, layer);
+        if (!setting.admits(pour.net, node)) return;
+        if (lattice.board_layer(layer) == pour.layer) {
+          accesses.push_back({node});
+        } else if (has_layer(via_layers, lattice.board_layer(layer))) {
+          const Site& site = setting.maps.at(rules.via, node);
+          if (site.admits(Site::owner_of(pour.net))) accesses.push_back({node, drop_cost * (site.marginal ? 20 : 1), drop});
+        }
+      });
+    }
+  });
+}
+
+}  // namespace gridroute::pcb
