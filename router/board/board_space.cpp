@@ -91,7 +91,8 @@ bool BoardSpace::conflicts_at(NetId net, std::span<const Node> nodes, std::size_
     return suspect && routed_.conflicts(probe_between(net, node, other));
   };
   if (nodes.size() == 1) return step_conflicts(node);
-  return (index > 0 && step_conflicts(nodes[index - 1])) || (index + 1 < nodes.size() && step_conflicts(nodes[index + 1]));
+  return (index > 0 && step_conflicts(nodes[index - 1])) ||
+         (index + 1 < nodes.size() && step_conflicts(nodes[index + 1]));
 }
 
 void BoardSpace::for_each_conflict(NetId net, const Path& path, const std::function<void(std::size_t)>& visit) const {

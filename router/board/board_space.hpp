@@ -54,7 +54,9 @@ class BoardSpace {
   }
 
  private:
-  [[nodiscard]] BoardView::Parts parts() const { return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs}; }
+  [[nodiscard]] BoardView::Parts parts() const {
+    return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs};
+  }
   void find_accesses(NetId net, const PolygonIndex& outline);
   void change(NetId net, const Path& path, SiteMaps::Change change);
   [[nodiscard]] Probe probe_between(NetId net, Node from, Node to) const;

@@ -18,10 +18,10 @@ inline constexpr Cost kHistoryUnit = 4;
 /// What each kind of step costs, for one purpose.
 struct StepCosts {
   std::vector<std::array<Cost, kHeadings>> by_layer;
-  Cost bend = 0;          ///< of 45 degrees
+  Cost bend = 0;  ///< of 45 degrees
   Cost right_angle = 0;
   Cost via = 0;
-  Cost marginal = 0;      ///< for a node too near an edge or a hole
+  Cost marginal = 0;  ///< for a node too near an edge or a hole
 };
 
 /// The lattice as one net sees it. A move is a heading, or kHeadings plus the layer that a via left.
@@ -74,7 +74,8 @@ class BoardView {
     } else {
       for (int heading = 0; heading < kHeadings; ++heading) step(heading, 0);
     }
-    if ((arrived < kHeadings || arrived == kNoMove) && has_layer(via_layers_, node.layer)) for_each_via(node, spot, visit);
+    if ((arrived < kHeadings || arrived == kNoMove) && has_layer(via_layers_, node.layer))
+      for_each_via(node, spot, visit);
   }
 
   [[nodiscard]] static Node step_back(Node node, Move move) {

@@ -4,7 +4,8 @@ namespace gridroute::pcb {
 namespace {
 
 Demand demand_of(const NetClass& rules, ObjectKind kind, Coord least = 0) {
-  return {std::max(least, rules.between(kind, ObjectKind::wire)), std::max(least, rules.between(kind, ObjectKind::via))};
+  return {std::max(least, rules.between(kind, ObjectKind::wire)),
+          std::max(least, rules.between(kind, ObjectKind::via))};
 }
 
 /// A quick proof that the piece is at least `needed` from the stroke, whose bounds are `box`.

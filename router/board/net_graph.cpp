@@ -292,7 +292,8 @@ void NetGraph::write_to(Board& board) const {
       return knots_[knot].in_pad && distance(a, b) < speck_length(strand);
     };
     if (points.size() > 2 && is_speck(strand.knots[0], points[0], points[1])) points = points.subspan(1);
-    if (points.size() > 2 && is_speck(strand.knots[1], points.back(), points.rbegin()[1])) points = points.first(points.size() - 1);
+    if (points.size() > 2 && is_speck(strand.knots[1], points.back(), points.rbegin()[1]))
+      points = points.first(points.size() - 1);
     for (std::size_t i = 1; i < points.size(); ++i) {
       board.tracks.push_back({net_, strand.layer, points[i - 1], points[i], strand.width});
     }

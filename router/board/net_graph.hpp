@@ -13,8 +13,8 @@ namespace gridroute::pcb {
 /// Where strands end: on a terminal, at a via, or where several meet.
 struct Knot {
   Point at;
-  bool pinned = false;  ///< on a terminal
-  bool in_pad = false;  ///< well inside a pad or a kept via, or on a kept track's centre line
+  bool pinned = false;    ///< on a terminal
+  bool in_pad = false;    ///< well inside a pad or a kept via, or on a kept track's centre line
   bool on_plane = false;  ///< by its via
   bool via = false;
   std::vector<int> strands;

@@ -55,7 +55,8 @@ class PadEntrance {
       if (!setting_.admits(net_, node)) return;
       const double inside = depth(shape_, lattice_.point(node));
       if (inside + static_cast<double>(beyond) < margin || inside > margin + 1.5 * lattice_.pitch()) return;
-      if (usable(node)) accesses_.push_back({node, setting_.cost_of(distance(centre_, lattice_.point(node))) + 2 * kStep});
+      if (usable(node))
+        accesses_.push_back({node, setting_.cost_of(distance(centre_, lattice_.point(node))) + 2 * kStep});
     });
   }
 
@@ -156,7 +157,8 @@ class PadEntrance {
       const bool straight_on = shortfall(exit, exit.origin, ahead) != Copper::kIllegal;
       for (const int side : {2, -2}) {
         add_stub(exit, ahead + offset(turned(exit.heading, side), pitch * scale / 2), first);
-        if (necked && station > 1) add_stub(exit, ahead + offset(turned(exit.heading, side), (station - 1) * stride), first);
+        if (necked && station > 1)
+          add_stub(exit, ahead + offset(turned(exit.heading, side), (station - 1) * stride), first);
       }
       fruitful += static_cast<int>(accesses_.size() > before);
       if (!straight_on && (!necked || station == 0)) break;
@@ -176,7 +178,9 @@ class PadEntrance {
     if (short_by == Copper::kIllegal || !usable(*node)) return;
     const Cost length = setting_.cost_of(octile_distance(exit.origin, end));
     const Cost surcharge = (necked ? length / 4 + 2 * kStep : 0) + (exit.awkward ? 4 * kStep : 0);
-    accesses_.push_back({*node, length + surcharge, setting_.add({exit.origin, bend, exit.width, radius_of(exit), std::llround(distance(exit.origin, end))})});
+    accesses_.push_back(
+        {*node, length + surcharge,
+         setting_.add({exit.origin, bend, exit.width, radius_of(exit), std::llround(distance(exit.origin, end))})});
   }
 
   const AccessSetting& setting_;
@@ -211,12 +215,14 @@ void add_track_accesses(const AccessSetting& setting, const Track& track, std::v
 Point centre_of(const Shape& shape) {
   const Box box = bounds(shape);
   Point best = round_to_grain(box.centre());
-  if (shape.is_stroke() || depth(shape, best) > static_cast<double>(std::min(box.width(), box.height())) / 16) return best;
+  if (shape.is_stroke() || depth(shape, best) > static_cast<double>(std::min(box.width(), box.height())) / 16)
+    return best;
   constexpr int kSamples = 12;
   double deepest = depth(shape, best);
   for (int row = 1; row < kSamples; ++row) {
     for (int column = 1; column < kSamples; ++column) {
-      const Point point = round_to_grain(box.low + Point{box.width() * column / kSamples, box.height() * row / kSamples});
+      const Point point =
+          round_to_grain(box.low + Point{box.width() * column / kSamples, box.height() * row / kSamples});
       if (const double inside = depth(shape, point); inside > deepest + kMicron) {
         deepest = inside;
         best = point;
@@ -226,7 +232,8 @@ Point centre_of(const Shape& shape) {
   return deepest > 0 ? best : round_to_grain(shape.points[0]);
 }
 
-void add_accesses(const AccessSetting& setting, NetId net, BoardItem item, bool thorough, std::vector<Access>& accesses) {
+void add_accesses(const AccessSetting& setting, NetId net, BoardItem item, bool thorough,
+                  std::vector<Access>& accesses) {
   const auto add_shape = [&](LayerMask layers, const Shape& shape) {
     setting.lattice.for_each_layer(layers & setting.rules.of(net).layers,
                                    [&](int layer) { PadEntrance(setting, net, shape, layer, accesses).add(thorough); });

@@ -48,7 +48,8 @@ void add_accesses(const AccessSetting& setting, const Pour& pour, const std::vec
           accesses.push_back({node});
         } else if (has_layer(via_layers, lattice.board_layer(layer))) {
           const Site& site = setting.maps.at(rules.via, node);
-          if (site.admits(Site::owner_of(pour.net))) accesses.push_back({node, drop_cost * (site.marginal ? 20 : 1), drop});
+          if (site.admits(Site::owner_of(pour.net)))
+            accesses.push_back({node, drop_cost * (site.marginal ? 20 : 1), drop});
         }
       });
     }

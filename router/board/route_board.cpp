@@ -132,8 +132,8 @@ class BoardRouter {
     }
     Rules rules(board_, options_.board, wanted_, layers_, Preferences::kept);
     BoardLattice lattice(board_, rules);
-    return {&board_, std::move(rules), std::move(lattice), std::move(islands), std::vector<bool>(wanted_.size()), {},
-            options_.board.via_cost};
+    return {&board_, std::move(rules),       std::move(lattice), std::move(islands), std::vector<bool>(wanted_.size()),
+            {},      options_.board.via_cost};
   }
 
   /// Leaves the present attempt for one on another layout.
@@ -188,9 +188,11 @@ class BoardRouter {
       if (item->index < (is_via ? std::ssize(board_.vias) : std::ssize(board_.tracks))) continue;
       ours = true;
       TRACE("fault: %s at %f %f\n", fault.violation.text.c_str(), fault.violation.place.x, fault.violation.place.y);
-      const Stroke stroke = is_via ? Stroke{board.vias[item->index].at, board.vias[item->index].at} : board.tracks[item->index].stroke();
+      const Stroke stroke =
+          is_via ? Stroke{board.vias[item->index].at, board.vias[item->index].at} : board.tracks[item->index].stroke();
       const NetId net = is_via ? board.vias[item->index].net : board.tracks[item->index].net;
-      const Window near = layout().lattice.within(bounds(stroke)).grown(round == 0 ? 2 : attempt_->space.tuning().reach);
+      const Window near =
+          layout().lattice.within(bounds(stroke)).grown(round == 0 ? 2 : attempt_->space.tuning().reach);
       router().rip_up(net, round <= kMendingRounds ? near : Window::whole(layout().lattice.extent()));
     }
     return ours;
@@ -205,7 +207,8 @@ class BoardRouter {
       std::vector<Tree> trees = attempt_->trees();
       bool cut = false;
       for (NetId net = 0; net < std::ssize(wanted_); ++net) {
-        if (!wanted_[net] || latest.inspection.verdict.nets[net].tally.unconnected <= router().open_connections(net)) continue;
+        if (!wanted_[net] || latest.inspection.verdict.nets[net].tally.unconnected <= router().open_connections(net))
+          continue;
         next.islands[net] = split_islands(next.islands[net], without_new_wiring(latest.board, net), net);
         trees[net] = {};
         cut = true;
@@ -248,10 +251,13 @@ class BoardRouter {
     }
   }
 
-  [[nodiscard]] std::string cause_of(const Open& open, std::pair<BoardItem, BoardItem> ends, const std::vector<Cause>& causes) const {
+  [[nodiscard]] std::string cause_of(const Open& open, std::pair<BoardItem, BoardItem> ends,
+                                     const std::vector<Cause>& causes) const {
     const NetIslands& islands = layout().islands[open.net];
     const auto terminal_of = [&](BoardItem item) {
-      const auto holds = [&](const Island& island) { return std::ranges::find(island.items, item) != island.items.end(); };
+      const auto holds = [&](const Island& island) {
+        return std::ranges::find(island.items, item) != island.items.end();
+      };
       return static_cast<int>(std::ranges::find_if(islands, holds) - islands.begin());
     };
     const std::array terminals{terminal_of(ends.first), terminal_of(ends.second)};

@@ -89,7 +89,8 @@ void SiteMaps::stamp_stroke(NetId net, int layer, const Stroke& stroke, Change c
     const double round_ends = other.is_via() ? 0 : beside + square(static_cast<double>(lattice_.pitch())) / 2;
     for_each_in(lattice_.within(bounds(stroke).grown(gap + lattice_.pitch() / 2)), [&](int x, int y) {
       const Point point = lattice_.point(x, y);
-      if (squared_distance(point, stroke.a, stroke.b) < beside || dot(point - stroke.a, point - stroke.a) < round_ends) {
+      if (squared_distance(point, stroke.a, stroke.b) < beside ||
+          dot(point - stroke.a, point - stroke.a) < round_ends) {
         apply(at(gauge, node_at(x, y, layer)), key, change);
       }
     });

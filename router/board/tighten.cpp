@@ -14,7 +14,8 @@ std::array<Point, 6> corners_between(Point from, Point to) {
   const Point along = to - from;
   const Coord rising = (along.x + along.y) / 2;
   const Point slanted = rising % kGrain == 0 ? Point{rising, rising} : Point{along.x, 0};
-  return {elbow(from, to, false), elbow(from, to, true), Point{to.x, from.y}, Point{from.x, to.y}, from + slanted, to - slanted};
+  return {elbow(from, to, false), elbow(from, to, true), Point{to.x, from.y},
+          Point{from.x, to.y},    from + slanted,        to - slanted};
 }
 
 /// Where two lines cross, if they do and it is on the grain.
@@ -29,7 +30,10 @@ std::optional<Point> crossing(Point one, int one_heading, Point other, int other
 class Tightener {
  public:
   Tightener(NetGraph& graph, const Copper& copper, const Rules& rules)
-      : graph_(graph), copper_(copper), rules_(rules), bend_(KNOB("TBEND", 3) * static_cast<double>(rules.track_pitch())) {}
+      : graph_(graph),
+        copper_(copper),
+        rules_(rules),
+        bend_(KNOB("TBEND", 3) * static_cast<double>(rules.track_pitch())) {}
 
   /// Returns whether anything changed.
   bool pass() {
@@ -78,7 +82,8 @@ class Tightener {
     const bool alone = std::ranges::count_if(here.strands, beside) == 1;
     double cost = 0;
     for (const int other : here.strands) {
-      if (beside(other)) cost += meeting_cost(heading, graph_.strands()[other].heading_from(knot), here.pinned || here.via, alone);
+      if (beside(other))
+        cost += meeting_cost(heading, graph_.strands()[other].heading_from(knot), here.pinned || here.via, alone);
     }
     return cost;
   }
@@ -92,7 +97,8 @@ class Tightener {
     for (std::size_t i = 1; i < points.size(); ++i) {
       const double length = octile_distance(points[i - 1], points[i]);
       cost += length;
-      const bool at_pad = (i == 1 && graph_.knots()[knot].in_pad) || (i + 1 == points.size() && graph_.knots()[far].in_pad);
+      const bool at_pad =
+          (i == 1 && graph_.knots()[knot].in_pad) || (i + 1 == points.size() && graph_.knots()[far].in_pad);
       if (length < speck_length(old) && at_pad && points.size() > 2) continue;
       if (length < speck_length(old)) cost += bend_ / 2;
       const int heading = heading_of(points[i] - points[i - 1]);
@@ -107,12 +113,14 @@ class Tightener {
   }
 
   /// Whether a new way is legal, and no nearer to an edge than the old one had to be.
-  [[nodiscard]] bool may_replace(const Strand& strand, std::span<const Point> old, Point from, Point corner, Point to) const {
+  [[nodiscard]] bool may_replace(const Strand& strand, std::span<const Point> old, Point from, Point corner,
+                                 Point to) const {
     double worst = shortfall(strand, from, corner);
     if (worst != Copper::kIllegal) worst = std::max(worst, shortfall(strand, corner, to));
     if (worst == 0 || worst == Copper::kIllegal) return worst == 0;
     for (std::size_t i = 1; i < old.size(); ++i) {
-      if (const double had = shortfall(strand, old[i - 1], old[i]); had != Copper::kIllegal && had + 1 >= worst) return true;
+      if (const double had = shortfall(strand, old[i - 1], old[i]); had != Copper::kIllegal && had + 1 >= worst)
+        return true;
     }
     return false;
   }
@@ -123,7 +131,8 @@ class Tightener {
     if (strand.frozen || strand.points.size() < 3) return false;
     const int start = strand.knots[0];
     const auto whole_cost = [&](const Line& line) {
-      return cost_of(line, index, start) + (line.size() > 1 ? cost_at_knot(start, index, heading_of(line[1] - line[0])) : 0);
+      return cost_of(line, index, start) +
+             (line.size() > 1 ? cost_at_knot(start, index, heading_of(line[1] - line[0])) : 0);
     };
     Line line = strand.points;
     double cost = whole_cost(line);
@@ -164,7 +173,8 @@ class Tightener {
         for (std::size_t piece = 1; piece < std::min<std::size_t>(along.size(), 3); ++piece) {
           for (std::size_t from = 1; from < std::min<std::size_t>(other.size(), 3); ++from) {
             for (int heading = 0; heading < kHeadings / 2; ++heading) {
-              const auto place = crossing(along[piece], heading_of(along[piece] - along[piece - 1]), other[from], heading);
+              const auto place =
+                  crossing(along[piece], heading_of(along[piece] - along[piece - 1]), other[from], heading);
               if (place) places.push_back(*place);
             }
           }
@@ -202,7 +212,8 @@ class Tightener {
     for (std::size_t one = 0; one < exits_.size(); ++one) {
       const bool alone = std::ranges::count(exits_, exits_[one].first, &std::pair<int, int>::first) == 2;
       for (std::size_t other = 0; other < one; ++other) {
-        if (exits_[one].first == exits_[other].first) cost += meeting_cost(exits_[one].second, exits_[other].second, covered, alone);
+        if (exits_[one].first == exits_[other].first)
+          cost += meeting_cost(exits_[one].second, exits_[other].second, covered, alone);
       }
     }
     return cost;
@@ -219,7 +230,8 @@ class Tightener {
         drop_needless_points(trial_);
         const double cost = cost_of(trial_, strand, knot);
         if (cost >= least) continue;
-        if (tested && !may_replace(graph_.strands()[strand], std::span(old).first(join + 1), place, corner, old[join])) continue;
+        if (tested && !may_replace(graph_.strands()[strand], std::span(old).first(join + 1), place, corner, old[join]))
+          continue;
         least = cost;
         best.swap(trial_);
       }
