@@ -81,7 +81,8 @@ std::string frontier_trace(const Plans& plans) {
   bool step_open = false;
   const auto end_step = [&] {
     if (!std::exchange(step_open, false)) return;
-    std::ranges::stable_sort(frontier, {}, [](const SearchEvent& event) { return event.g + event.h; });
+    std::stable_sort(frontier.begin(), frontier.end(),
+                     [](const auto& a, const auto& b) { return a.g + a.h < b.g + b.h; });
     text += frontier.empty() ? "  frontier: empty" : "  frontier:";
     for (const SearchEvent& event : frontier) text += "  " + event_text(event, plans.design);
     text += '\n';

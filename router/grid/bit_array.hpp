@@ -52,8 +52,11 @@ class BitArray {
     for (int row = 0; row < std::min(rows, 8); ++row) bits |= (from(first + row * stride) & 0xFF) << (8 * row);
     return bits;
   }
-  /// Sets those of eight bits, from a multiple of eight on, that are set in `bits`.
-  void set_byte(std::size_t first, std::uint8_t bits) { word(first) |= std::uint64_t{bits} << (first % 64); }
+  /// Sets those of the 64 bits from `first` on that are set in `bits`.
+  void set_from(std::size_t first, std::uint64_t bits) {
+    word(first) |= bits << (first % 64);
+    word(first + 64) |= bits >> 1 >> (63 - first % 64);
+  }
 
  private:
   static std::uint64_t mask(std::size_t bit) { return std::uint64_t{1} << (bit % 64); }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <functional>
 
 #include "netlist/input_error.hpp"
@@ -12,6 +13,18 @@ namespace {
 
 /// Leaves room in 32 bits for a search to tell eight headings of each cell apart.
 constexpr std::uint64_t kMaxCellIds = std::uint64_t{1} << 28;
+
+/// A bit for each '#' among up to 64 marks.
+std::uint64_t walls_in(std::string_view marks) {
+  std::array<char, 64> flags{};
+  std::ranges::transform(marks, flags.begin(), [](char mark) { return static_cast<char>(mark == '#'); });
+  std::uint64_t walls = 0;
+  // The product gathers the lowest bits of eight bytes in its highest byte.
+  for (const auto eight : std::bit_cast<std::array<std::uint64_t, 8>>(flags)) {
+    walls = walls >> 8 | (eight * 0x0102040810204080U & 0xFF00000000000000U);
+  }
+  return walls;
+}
 
 }  // namespace
 
@@ -91,12 +104,13 @@ void CostGrid::draw_rim() {
 
 void CostGrid::draw_map(const std::vector<std::string>& rows) {
   for (int y = 0; y < std::min<int>(rows.size(), height_); ++y) {
-    const std::string_view row = rows[y];
-    for (std::size_t first = row.find('#'); first != std::string_view::npos;) {
-      const std::size_t end = std::min(row.find_first_not_of('#', first), row.size());
-      for_each_row({static_cast<int>(first), y, static_cast<int>(end) - 1, y},
-                   std::bind_front(&CostGrid::block_run, this));
-      first = row.find('#', end);
+    const std::string_view row = std::string_view(rows[y]).substr(0, width_);
+    for (int x = 0; x < std::ssize(row); x += 64) {
+      const std::uint64_t walls = walls_in(row.substr(x, 64));
+      for (int layer = 0; layer < layer_count() && walls != 0; ++layer) {
+        blocked_.set_from(id({x, y, layer}), walls);
+        closed_.set_from(id({x, y, layer}), walls);
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "router/grid/wire_cells.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace gridroute {
@@ -15,6 +16,7 @@ bool goes_straight_on(Cell a, Cell b, Cell c) {
 
 Wire corner_points(std::span<const Cell> path) {
   Wire corners;
+  corners.reserve(std::min<std::size_t>(path.size(), 256));
   for (const Cell& cell : path) {
     if (corners.size() >= 2 && goes_straight_on(corners[corners.size() - 2], corners.back(), cell)) {
       corners.back() = cell;

@@ -5,7 +5,13 @@
 namespace gridroute::pathfinding {
 
 CellSearch::CellSearch(StepRules rules, Settings settings)
-    : rules_(std::move(rules)), settings_(settings), labels_(rules_.state_count()), open_(2 * rules_.dearest_step()) {}
+    : rules_(std::move(rules)), settings_(settings), labels_(fresh_labels()), open_(2 * rules_.dearest_step()) {}
+
+/// A small grid is not worth a huge page, and searches may touch very little of a vast one.
+ZeroedArray<CellSearch::Label> CellSearch::fresh_labels() const {
+  const std::size_t count = rules_.state_count();
+  return ZeroedArray<Label>(count, count > 200'000 && count < 10'000'000 ? Use::dense : Use::sparse);
+}
 
 inline bool CellSearch::close(State state) {
   const Label label = labels_[state];
@@ -82,7 +88,7 @@ SearchOutcome<State> CellSearch::run(std::span<const CellId> sources, const BitA
                                      const Estimate& estimate, Recorder recorder) {
   epoch_ += 2 * kSettled;
   if (epoch_ == 0) {
-    labels_ = ZeroedArray<Label>(rules_.state_count());
+    labels_ = fresh_labels();
     epoch_ = 2 * kSettled;
   }
   is_target_ = is_target;

@@ -54,6 +54,7 @@ class CellSearch {
     return epoch_ | static_cast<Label>(kMaxCost - std::min(cost, kMaxCost)) << kLinkBits;
   }
 
+  [[nodiscard]] ZeroedArray<Label> fresh_labels() const;
   void seed(std::span<const CellId> sources);
   template <int MoveCount>
   [[nodiscard]] unsigned promising_moves(CellId cell, int layer, Ticks cost) const;

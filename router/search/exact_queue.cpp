@@ -18,24 +18,7 @@ std::uint32_t ExactQueue::pop_heap() {
   return entry.state;
 }
 
-std::uint32_t ExactQueue::next_bucket() const {
-  const std::uint32_t from = static_cast<std::uint64_t>(turn_ + 1) % kBuckets;
-  if (const std::uint64_t rest = filled_[from / 64] >> (from % 64); rest != 0) return from + std::countr_zero(rest);
-  const int first_word = static_cast<int>(from / 64 + 1);
-  const std::uint32_t word = (first_word + std::countr_zero(std::rotr(filled_words_, first_word))) % filled_.size();
-  return word * 64 + std::countr_zero(filled_[word]);
-}
-
-void ExactQueue::take_turn() {
-  if (filled_words_ == 0) return;
-  const std::uint32_t bucket = next_bucket();
-  const std::uint32_t head = heads_[bucket];
-  const std::int64_t turn = pool_[head].key >> shift_;
-  if (!strays_.empty() && (strays_.front().key >> shift_) < turn) return;
-  turn_ = turn;
-  filled_[bucket / 64] ^= std::uint64_t{1} << (bucket % 64);
-  filled_words_ ^= std::uint32_t{filled_[bucket / 64] == 0} << (bucket / 64);
-
+void ExactQueue::make_list_due(std::uint32_t head) {
   std::uint32_t last = head;
   std::int64_t differences = 0;
   for (std::uint32_t index = head; index != kEnd; index = pool_[index].next) {

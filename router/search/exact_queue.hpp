@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace gridroute::pathfinding {
@@ -41,7 +42,21 @@ class ExactQueue {
   }
 
   [[gnu::always_inline]] std::uint32_t pop() {
-    if (due_count_ == 0) take_turn();
+    if (due_count_ == 0 && filled_words_ != 0) {
+      const std::uint32_t bucket = next_bucket();
+      const std::uint32_t head = heads_[bucket];
+      const std::int64_t turn = pool_[head].key >> shift_;
+      if (!strays_.empty() && (strays_.front().key >> shift_) <= turn) [[unlikely]] {
+        if ((strays_.front().key >> shift_) < turn) return pop_heap();
+      } else if (pool_[head].next == kEnd) {
+        begin_turn(bucket, turn);
+        pool_[head].next = std::exchange(free_, head);
+        last_key_ = pool_[head].key;
+        return pool_[head].state;
+      }
+      begin_turn(bucket, turn);
+      make_list_due(head);
+    }
     if (!strays_.empty() && (due_count_ == 0 || strays_.front().key < due_[due_count_ - 1].key)) return pop_heap();
     const Entry& entry = due_[--due_count_];
     last_key_ = entry.key;
@@ -83,9 +98,21 @@ class ExactQueue {
   static bool later(const Entry& a, const Entry& b) { return a.key != b.key ? a.key > b.key : a.next < b.next; }
   void put_in_heap(std::int64_t key, std::uint32_t state);
   std::uint32_t pop_heap();
-  [[nodiscard]] std::uint32_t next_bucket() const;
-  /// Makes the next bucket due, unless the heap comes before it.
-  void take_turn();
+  void make_list_due(std::uint32_t head);
+
+  [[nodiscard]] std::uint32_t next_bucket() const {
+    const std::uint32_t from = static_cast<std::uint64_t>(turn_ + 1) % kBuckets;
+    if (const std::uint64_t rest = filled_[from / 64] >> (from % 64); rest != 0) return from + std::countr_zero(rest);
+    const int first_word = static_cast<int>(from / 64 + 1);
+    const std::uint32_t word = (first_word + std::countr_zero(std::rotr(filled_words_, first_word))) % filled_.size();
+    return word * 64 + std::countr_zero(filled_[word]);
+  }
+
+  void begin_turn(std::uint32_t bucket, std::int64_t turn) {
+    turn_ = turn;
+    filled_[bucket / 64] ^= std::uint64_t{1} << (bucket % 64);
+    filled_words_ ^= std::uint32_t{filled_[bucket / 64] == 0} << (bucket / 64);
+  }
 
   int shift_;
   std::int64_t turn_ = 0;  // the ring holds the keys whose `key >> shift_` is above this, by less than kBuckets

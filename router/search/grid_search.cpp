@@ -31,7 +31,7 @@ FoundPath GridSearch::find(std::span<const CellId> sources, std::span<const Cell
 
   path.wire = corner_points(path.wire);
   path.length = wire_length(path.wire);
-  path.cost = rules_.wire_cost(path.wire);
+  path.cost = rules_.uniform() ? path.length : rules_.wire_cost(path.wire);
   return path;
 }
 

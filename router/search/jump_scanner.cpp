@@ -18,7 +18,8 @@ struct Sight {
 
 /// The distance along a line to the next jump point or stop; 0 if a wall comes first.
 template <bool Up>
-int scan(const BitArray& walls, const BitArray* stops, std::size_t at, std::size_t stride) {
+[[gnu::always_inline]] inline int scan(const BitArray& walls, const BitArray* stops, std::size_t at,
+                                       std::size_t stride) {
   using Look = Sight<Up>;
   for (int distance = 0;; distance += kStride, at = Look::onward(at, kStride)) {
     const std::uint64_t line = Look::read(walls, at);
@@ -41,15 +42,19 @@ int open_stretch(const BitArray& walls, std::size_t at) {
   }
 }
 
-std::uint64_t transposed(std::uint64_t block) {
-  const auto swap = [&](int distance, std::uint64_t mask) {
-    const std::uint64_t difference = (block ^ block >> distance) & mask;
-    block ^= difference | difference << distance;
-  };
-  swap(7, 0x00AA00AA00AA00AA);
-  swap(14, 0x0000CCCC0000CCCC);
-  swap(28, 0x00000000F0F0F0F0);
-  return block;
+using Square = std::array<std::uint64_t, 64>;
+
+/// Transposes a square of bits, by swapping ever smaller blocks across the diagonal.
+template <int Half = 32>
+void flip(Square& square, std::uint64_t mask = 0xFFFFFFFF) {
+  for (int block = 0; block < 64; block += 2 * Half) {
+    for (int row = block; row < block + Half; ++row) {
+      const std::uint64_t difference = (square[row] >> Half ^ square[row + Half]) & mask;
+      square[row] ^= difference << Half;
+      square[row + Half] ^= difference;
+    }
+  }
+  if constexpr (Half > 1) flip<Half / 2>(square, mask ^ mask << Half / 2);
 }
 
 }  // namespace
@@ -57,8 +62,8 @@ std::uint64_t transposed(std::uint64_t block) {
 JumpScanner::JumpScanner(const StepRules& rules)
     : rules_(rules),
       grid_(rules.grid()),
-      column_stride_((grid_.height() + 9) / 8 * 8),
-      columns_(column_stride_ * (grid_.width() + 9)) {
+      column_stride_(grid_.height() + 2),
+      columns_(column_stride_ * (grid_.width() + 2)) {
   transpose();
   if (!grid_.has_owners()) return;
   for (CellId first = 0; first < grid_.size(); first += 64) {
@@ -68,12 +73,17 @@ JumpScanner::JumpScanner(const StepRules& rules)
 }
 
 void JumpScanner::transpose() {
-  for (int y = -1; y <= grid_.height(); y += 8) {
-    for (int x = -1; x <= grid_.width(); x += 8) {
-      std::uint64_t block =
-          transposed(grid_.closed_bits().block(grid_.id({x, y}), grid_.stride(), grid_.height() + 1 - y));
-      for (std::size_t bit = column_bit({x, y}); block != 0; block >>= 8, bit += column_stride_) {
-        columns_.set_byte(bit, block & 0xFF);
+  const BitArray& rows = grid_.closed_bits();
+  for (int y = -1; y <= grid_.height(); y += 64) {
+    for (int x = -1; x <= grid_.width(); x += 64) {
+      Square square{};
+      for (int row = 0; row < std::min(64, grid_.height() + 1 - y); ++row) {
+        const CellId first = grid_.id({x, y + row});
+        square[row] = (rows.from(first) & 0xFFFFFFFF) | rows.from(first + 32) << 32;
+      }
+      flip(square);
+      for (int column = 0; column < std::min(64, grid_.width() + 1 - x); ++column) {
+        if (square[column] != 0) columns_.set_from(column_bit({x + column, y}), square[column]);
       }
     }
   }
@@ -121,7 +131,7 @@ bool JumpScanner::can_sweep(Cell cell, int dx, int dy, int count) const {
 }
 
 template <int Move>
-inline void JumpScanner::run(Cell from) {
+[[gnu::always_inline]] inline void JumpScanner::run(Cell from) {
   constexpr bool kUp = Move % 2 == 0;
   const int distance =
       Move < 2 ? scan<kUp>(grid_.closed_bits(), has_stops_ ? &row_stops_ : nullptr, grid_.id(from), grid_.stride())

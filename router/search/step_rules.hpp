@@ -90,11 +90,13 @@ class StepRules {
   template <bool Backward = false, class Visit>
   [[gnu::always_inline]] void for_each_edge(State state, int layer, unsigned moves, Visit visit) const {
     const CellId cell = cell_of(state);
+    for (unsigned vias = moves >> kFirstVia; vias != 0; vias &= vias - 1) {
+      const int move = kFirstVia + std::countr_zero(vias);
+      for_each_state(neighbour(cell, move), [&](State next) { visit(move, next, via_); });
+    }
+    moves &= 0xFFU;
     if (axis_bits_ != 0) {
       for_each_state(cell, [&](State next) { next != state ? visit(kTurn, next, bend_) : void(); });
-      for_each_bit(moves >> kFirstVia << kFirstVia, [&](int move) {
-        for_each_state(neighbour(cell, move), [&](State next) { visit(move, next, via_); });
-      });
       moves &= 3U << (2 * axis_of(state));
     }
     for (; moves != 0; moves &= moves - 1) {
