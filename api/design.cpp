@@ -63,6 +63,37 @@ Chip load_chip(const DesignFiles& files) {
   return chip;
 }
 
+/// The readers ensure this, but a caller may have built the design.
+void require_sound(const Design& design) {
+  const auto* grid = std::get_if<GridDesign>(&design);
+  if (grid == nullptr) return;
+  const auto within = [](std::int64_t value, std::int64_t least, std::int64_t most) {
+    return value >= least && value <= most;
+  };
+  const std::int64_t layers = std::ssize(grid->layers);
+  if (!within(grid->width, 1, kMaxGridSide) || !within(grid->height, 1, kMaxGridSide) ||
+      !within(layers, 1, kMaxGridLayers) || layers * grid->width * grid->height > kMaxGridCells) {
+    throw InputError(
+        fmt::format("a grid of {} x {} x {} cells is outside the limits", grid->width, grid->height, layers));
+  }
+  const auto on_grid = [&](int x, int y, int layer) {
+    return within(x, 0, grid->width - 1) && within(y, 0, grid->height - 1) && within(layer, kAllLayers, layers - 1);
+  };
+  const auto fits = [&](const CellRect& rect) {
+    return on_grid(rect.x0, rect.y0, rect.layer) && on_grid(rect.x1, rect.y1, rect.layer);
+  };
+  const auto row_fits = [&](const std::string& row) { return std::ssize(row) <= grid->width; };
+  if (!std::ranges::all_of(grid->blockages, fits) || !std::ranges::all_of(grid->regions, fits, &Region::rect) ||
+      std::ssize(grid->map) > grid->height || !std::ranges::all_of(grid->map, row_fits)) {
+    throw InputError("the map, a blockage or a region reaches off the grid");
+  }
+  for (const GridNet& net : grid->nets) {
+    if (!std::ranges::all_of(net.pins, [&](const Cell& pin) { return on_grid(pin.x, pin.y, pin.layer); })) {
+      throw InputError(fmt::format("a pin of net {} is off the grid", net.name));
+    }
+  }
+}
+
 std::string routed_text(const GridDesign& design) { return to_yaml(design); }
 std::string routed_text(const Board& board) { return write_ses(board); }
 std::string routed_text(const Chip& chip) { return write_def(chip); }
@@ -101,10 +132,12 @@ RouteResult route(Design& design, const RouteOptions& options, const Observer& o
   if ((edge_clearance || hole_clearance || min_width || via_cost) && !std::holds_alternative<Board>(design)) {
     throw InputError("--edge-clearance, --hole-clearance, --min-width and --via-cost are only for boards");
   }
+  require_sound(design);
   return std::visit([&](auto& kind) { return route(kind, options, observer); }, design);
 }
 
 Verdict check(const Design& design) {
+  require_sound(design);
   return std::visit([](const auto& kind) { return check(kind); }, design);
 }
 

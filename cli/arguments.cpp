@@ -1,4 +1,4 @@
-// Every command's options. docs/command-line.md, the man page and the completions must name them all; a test checks.
+// Every command's options. docs/command-line.md and the man page must name them all; a test checks.
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/parser.hpp"
 #include "cli/values.hpp"
+#include "netlist/words.hpp"
 #include "router/option_names.hpp"
 
 namespace gridroute::cli {
@@ -295,6 +296,11 @@ Request parse_arguments(int argc, const char* const* argv) {
   if (command == "generate") return parse_generate(rest);
   if (command == "route") return parse_route(rest);
   if (command == "help") return parse_route(std::array<std::string, 1>{"--help"});
+  if (command.find_first_of("-./") == std::string::npos) {
+    constexpr std::array<std::string_view, 5> kCommands{"check", "compare", "view", "path", "generate"};
+    throw InputError(fmt::format("{} is neither a design file nor a command; {}", quoted_excerpt(command),
+                                 suggestion(command, kCommands)));
+  }
   return parse_route(words);
 }
 

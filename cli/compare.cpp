@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kTieNote =
     "Lee and A* both find cheapest paths, so their completion differs only by how ties fall and by the order of the "
-    "nets. What A* saves is the nodes expanded.";
+    "nets; what A* saves is the nodes expanded";
 
 bool is_picture(const fs::path& path) { return picture_format(path.string()).has_value(); }
 
@@ -69,7 +69,7 @@ class Comparer {
       }
     }
     if (runs_sequentially(Algorithm::lee) && runs_sequentially(Algorithm::astar)) add_note(kTieNote);
-    if (stop_.stop_requested()) add_note("Stopped early: the runs that were left are missing.");
+    if (stop_.stop_requested()) add_note("stopped early, so some runs are missing");
     return std::move(comparison_);
   }
 
@@ -108,9 +108,9 @@ class Comparer {
     if (!options.layers.empty()) shape.layers = parse_whole(options.layers.front(), 1, kMaxGridLayers);
     comparison_.designs.push_back(
         fmt::format("random {}x{} {}", shape.width, shape.height, shape.maze ? "mazes" : "designs"));
-    // About twice what fits: a net is two thirds of a side long.
-    const int crowded =
-        std::min(shape.width, shape.height) * shape.layers.value_or(shape.maze ? 1 : 2) * 2 / std::max(2, shape.pins);
+    // Somewhat more nets than fit.
+    const int crowded = std::min(shape.width, shape.height) * shape.layers.value_or(shape.maze ? 1 : 2) * 3 / 2 /
+                        std::max(2, shape.pins);
     for (const int count : net_counts(std::max(1, crowded))) {
       for (int i = 0; i < request_.seeds; ++i) {
         shape.nets = count;

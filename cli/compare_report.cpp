@@ -69,7 +69,10 @@ std::string document(const Comparison& comparison, bool markdown) {
     add_table(fmt::format("All {} designs; mean ± standard deviation", comparison.designs.size()),
               summary_table(comparison, {}));
   }
-  for (const std::string& note : comparison.notes) blocks.push_back(escaped(note) + '\n');
+  std::string notes;
+  for (const std::string& note : comparison.notes)
+    notes += fmt::format("{}{}\n", markdown ? "- " : "note: ", escaped(note));
+  if (!notes.empty()) blocks.push_back(notes);
   return fmt::format("{}", fmt::join(blocks, "\n"));
 }
 

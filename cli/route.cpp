@@ -42,7 +42,10 @@ void show(const Design& design, const Verdict& verdict, DesignFiles files, const
   std::optional<ScratchFolder> scratch;
   const fs::path routed =
       written != outputs.end() ? *written : scratch.emplace().path / routed_file_name(design, files.design);
-  if (scratch) save(design, verdict, routed);
+  if (scratch) {
+    save(design, verdict, routed);
+    fs::permissions(routed, fs::perms::owner_read);  // so that the window asks where to save
+  }
   // A session holds only wiring; the other routed files are whole designs.
   (std::holds_alternative<Board>(design) ? files.routed : files.design) = routed;
   open_window(files);

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Each folder is one test program, test_<folder>, compiled as one unit so that GoogleTest is parsed once.
@@ -12,7 +13,15 @@ foreach(folder ${folders})
     set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_compile_options(test_${folder} PRIVATE -O1)
     target_compile_definitions(test_${folder} PRIVATE GRIDROUTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(test_${folder} PRIVATE gridroute_api GTest::gmock GTest::gtest_main)
+    target_link_libraries(test_${folder} PRIVATE gridroute_api GTest::gmock GTest::gtest_main rapidcheck)
     gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+
+target_compile_definitions(test_cli PRIVATE GRIDROUTE_PROGRAM="$<TARGET_FILE:gridroute>")
+target_link_libraries(test_cli PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(test_cli gridroute)
+
+# Debian's own Python has the packages that scripts/test installs.
+add_test(NAME Schema.AgreesWithTheReader
+         COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/cli/schema_test.py $<TARGET_FILE:gridroute>)

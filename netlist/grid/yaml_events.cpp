@@ -16,6 +16,7 @@
 namespace gridroute::yaml {
 namespace {
 
+constexpr int kMaxEmptyDocuments = 8;
 constexpr std::size_t kMaxEvents = 16'000'000;
 constexpr std::size_t kMaxPendingTokens = 3'000'000;
 constexpr std::size_t kAliasAllowance = 4'000'000;  // bytes that aliases may add
@@ -94,7 +95,10 @@ class Recorder final : public YAML::EventHandler, private std::streambuf {
     document_.decoded.clear();
     std::istream stream(this);
     YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(*this)) ++documents_;
+    // Some stray characters make yaml-cpp return empty documents for ever.
+    while (parser.HandleNextDocument(*this)) {
+      if (++documents_ > kMaxEmptyDocuments) document_.fail(last_null_, "not valid YAML: unexpected character");
+    }
     return runs_seen_ == outline_.runs.size();
   }
 
@@ -113,8 +117,9 @@ class Recorder final : public YAML::EventHandler, private std::streambuf {
 
   /// yaml-cpp drops the spelling of a null, but a net may be named NULL.
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    last_null_ = place_of(mark);
     if (documents_ > 0) return;
-    const std::string_view rest = std::string_view(document_.text).substr(place_of(mark), 5);
+    const std::string_view rest = std::string_view(document_.text).substr(last_null_, 5);
     const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n,]}"));
     add_scalar(mark, anchor, is_null_word(word) ? word : "").null = true;
   }
@@ -237,6 +242,7 @@ class Recorder final : public YAML::EventHandler, private std::streambuf {
   std::size_t pending_tokens_ = 0;
   std::size_t runs_seen_ = 0;
   std::size_t weight_ = 0;
+  std::size_t last_null_ = 0;
   int documents_ = 0;
   std::vector<Opened> opened_;
   std::vector<Anchor> anchors_;

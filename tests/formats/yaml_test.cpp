@@ -1,0 +1,176 @@
+#include "netlist/grid/yaml.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/formats/error_of.hpp"
+
+namespace gridroute {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* kEverything = R"(name: all
+grid: {width: 10, height: 8, layers: [{name: M1, direction: horizontal}, {direction: vertical}], moves: 8}
+costs: {via: 2.5, bend: 1, wrong_way: 0}
+map: |
+  ..#
+
+  #...#
+blockages:
+  - {rect: [1, 4, 2, 5]}
+  - {rect: [7, 0, 7, 3], layer: 1}
+regions:
+  - {rect: [0, 6, 9, 7], cost: 4}
+nets:
+  - {name: clk, pins: [[0, 0], [9, 7, 1]]}
+  - {name: "d[0]", pins: [[5, 5, 0]]}
+routes:
+  - {net: clk, paths: [[[0, 0, 0], [0, 1, 0], [0, 1, 1]]]}
+)";
+
+GridDesign parsed(const std::string& text) { return parse_grid_design(text, "f.yaml"); }
+
+std::string complaint(const std::string& text) {
+  return error_of([&] { parsed(text); });
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string on_grid(const std::string& rest) { return "grid: {width: 5, height: 4, layers: 2}\n" + rest; }
+
+TEST(Yaml, ReadsTheWholeFormat) {
+  const GridDesign expected{
+      .name = "all",
+      .width = 10,
+      .height = 8,
+      .layers = {{"M1", Direction::horizontal}, {"", Direction::vertical}},
+      .moves = Moves::eight,
+      .costs = {2.5, 1, 0},
+      .map = {"..#", "", "#...#"},
+      .blockages = {{1, 4, 2, 5}, {7, 0, 7, 3, 1}},
+      .regions = {{{0, 6, 9, 7}, 4}},
+      .nets = {{"clk", {{0, 0, kAllLayers}, {9, 7, 1}}, {{{0, 0, 0}, {0, 1, 0}, {0, 1, 1}}}}, {"d[0]", {{5, 5, 0}}}}};
+  EXPECT_EQ(parsed(kEverything), expected);
+  EXPECT_EQ(parsed(to_yaml(expected)), expected);
+}
+
+TEST(Yaml, WaysOfSavingAndSpellingGiveTheSameDesign) {
+  const std::vector<std::pair<std::string, std::string>> changes{
+      {"\n", "\r\n"},
+      {"\n", "\r"},
+      {"}\n", "}  # note\n"},
+      {"}\n", "}\n\n"},
+      {", ", ",\t"},
+      {", ", ","},
+      {"  - ", "- "},
+      {"pins", "PINS"},
+      {"vertical", "Vertical"},
+      {"name: all", "---\nname: all"},
+      {"1]]]}\n", "1]]]}"},
+      {"1]]]}\n", "1]]]}\n...\n"},
+      {"[1, 4, 2, 5]", "[2, 5, 1, 4]"},
+      {"[0, 6, 9, 7]", "[0, 6, 99, 99]"},
+      {"width: 10", "width: 010"},
+      {"#...#", "#   #  "},
+      {"{name: clk, pins: [[0, 0], [9, 7, 1]]}",
+       "name: clk\n    pins:\n      - [0, 0]\n      - - 9\n        - 7\n        - 1"}};
+  for (const auto& [from, to] : changes) EXPECT_EQ(parsed(replaced(kEverything, from, to)), parsed(kEverything)) << to;
+}
+
+TEST(Yaml, SectionsMayComeInAnyOrderOrBeEmpty) {
+  const GridDesign design = parsed("routes:\nnets: [{name: a, pins: []}]\ncosts:\ngrid: {width: 2, height: 3}");
+  EXPECT_EQ(design, (GridDesign{.width = 2, .height = 3, .nets = {{"a"}}}));
+}
+
+TEST(Yaml, NamesKeepTheirSpelling) {
+  for (const std::string name : {"NULL", "null", "~", "010", "no", "1e3", "0x1F", "-5", "a b", "шина"}) {
+    EXPECT_EQ(parsed(on_grid("nets:\n  - {name: " + name + ", pins: []}\n")).nets.at(0).name, name);
+    EXPECT_EQ(parsed(on_grid("nets:\n  - name: " + name + "\n    pins: []\n")).nets.at(0).name, name);
+  }
+}
+
+TEST(Yaml, NamesThatOtherReadersWouldConvertAreQuoted) {
+  for (const std::string name : {"NULL", "010", "No", "y", "1e3", "-", "a: b", "*a"}) {
+    EXPECT_THAT(to_yaml({.nets = {{name}}}), HasSubstr("{name: \"" + name + "\", "));
+  }
+}
+
+TEST(Yaml, AliasesAreFollowed) {
+  const GridDesign design = parsed(on_grid("blockages:\n  - {rect: &r [1, 1, 2, 2], layer: 0}\n  - {rect: *r}\n"));
+  EXPECT_THAT(design.blockages, testing::ElementsAre(CellRect{1, 1, 2, 2, 0}, CellRect{1, 1, 2, 2}));
+}
+
+TEST(Yaml, TextThatLooksLikeListEntriesStaysText) {
+  const GridDesign design = parsed(on_grid("name: |\n  - [1]\n  - [2]\nblockages:\n  - {rect: [0, 0, 0, 0]}\n"));
+  EXPECT_EQ(design.name, "- [1]\n- [2]\n");
+  EXPECT_EQ(design.blockages.size(), 1);
+  EXPECT_EQ(parsed(on_grid("name: \"a\n  - [1]\n  b\"\n")).name, "a - [1] b");
+}
+
+TEST(Yaml, ErrorsGiveThePlaceAndTheCause) {
+  const std::string net_a = "nets:\n  - {name: a, pins: [[1, 1]]}\n";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "f.yaml:1:1: the file is empty"},
+      {"- 1\n", "1:1: the design must be a map"},
+      {"name: x\n", "1:1: the design needs the key 'grid'"},
+      {"grid:\n", "1:1: grid must be a map"},
+      {"grid: {widht: 5, height: 4}", "1:8: unknown key 'widht' in grid; did you mean 'width'?"},
+      {"grid: {width: 5, height: 4, width: 6}", "1:29: the key 'width' is repeated"},
+      {"grid: {width: five, height: 4}", "1:15: width must be a whole number from 1 to 32000, not 'five'"},
+      {"grid: {width: 5.5, height: 4}", "1:15: width must be a whole number"},
+      {"grid: {width: 5, height: 4, moves: 6}", "1:36: moves must be one of 4, 8, any"},
+      {"grid: {width: 30000, height: 30000}", "1:7: the grid has 900000000 cells, more than the limit"},
+      {"grid:\n\twidth: 5\n", "2:1: YAML does not allow tabs"},
+      {"grid: {width: 5, height: 4\nnets: []\n", "closing '}' is missing"},
+      {on_grid("costs: {via: .nan}"), "2:14: the via cost must be a number"},
+      {on_grid("costs: {via: -1}"), "2:14: the via cost must be a number from 0"},
+      {on_grid("map: |\n  .....\n  ......\n"), "4:8: this row of the map is longer than the grid's width of 5"},
+      {on_grid("map: |\n  .\n  .\n  .\n  .\n  #\n"), "7:3: the map has more rows"},
+      {on_grid("map: |\n  ..X\n"), "3:5: a map holds only"},
+      {on_grid("map:\n  ..\n  #.\n"), "3:3: write the map as `map: |`"},
+      {on_grid("blockages:\n  - {rect: [5, 0, 6, 1]}\n"), "3:12: this rect is off the grid"},
+      {on_grid("blockages:\n  - {rect: [0, 0, 1]}\n"), "3:12: a rect must be written [x0, y0, x1, y1]"},
+      {on_grid("blockages:\n  - {rect: [0, 0, 1, 1], layer: 2}\n"), "3:33: layer must be a whole number from 0 to 1"},
+      {on_grid("nets: 7"), "2:7: nets must be a list, not '7'"},
+      {on_grid(net_a + "  - {name: b, pins: [[5, 0]]}\n"), "4:22: this pin of net 'b' is off the grid"},
+      {on_grid(net_a + "  - {name: b, pins: [[0, 0, -1]]}\n"), "4:29: a layer must be"},
+      {on_grid(net_a + "  - {name: b, pins: [[1, 1, 1]]}\n"),
+       "4:22: nets 'a' and 'b' both have a pin on the cell [1, 1]"},
+      {on_grid(net_a + "  - {name: a, pins: []}\n"), "4:12: there is already a net named 'a'"},
+      {on_grid(net_a + "  - {name: , pins: []}\n"), "a net's name must be text, not nothing"},
+      {on_grid(net_a + "route: []\n"), "4:1: unknown key 'route' in the design; did you mean 'routes'?"},
+      {on_grid(net_a + "routes: [{net: b, paths: []}]"), "4:16: the design has no net named 'b'"},
+      {on_grid(net_a + "routes: [{net: a, paths: [[[9, 0, 0]]]}]"), "4:28: this point is off the grid"},
+      {on_grid("name: \"open\n" + net_a), "2:7: this quote is never closed"},
+      {on_grid("---\nnets: []\n"), "3:1: a second YAML document"},
+      {on_grid("name: caf\xE9\n"), "2:10: this is not UTF-8"},
+      {on_grid("\x01"), "2:1: a control character"},
+      {on_grid("nets: &x [*x]"), "2:11: this alias refers to the value that holds it"},
+      {on_grid("nets: " + std::string(5000, '[')), "nested deeper than the limit"},
+      {on_grid(","), "2:1: "},
+      {",", "1:1: "}};
+  for (const auto& [text, expected] : cases) EXPECT_THAT(complaint(text), HasSubstr(expected)) << text.substr(0, 200);
+}
+
+TEST(Yaml, AnAliasBombIsRefused) {
+  std::string text = on_grid("nets:\n  - &a0 [1, 1]\n");
+  for (int level = 1; level < 40; ++level) {
+    const std::string below = "*a" + std::to_string(level - 1);
+    text.append("  - &a")
+        .append(std::to_string(level))
+        .append(" [")
+        .append(below)
+        .append(", ")
+        .append(below)
+        .append("]\n");
+  }
+  EXPECT_THAT(complaint(text), HasSubstr("aliases expand the file beyond the limit"));
+}
+
+}  // namespace
+}  // namespace gridroute
