@@ -1,0 +1,232 @@
+#include "router/chip/metal_work.hpp"
+
+#include <map>
+#include <numeric>
+
+namespace gridroute::chip {
+namespace {
+
+/// Joins segments that overlap or continue one another.
+void join_segments(std::vector<Segment>& segments) {
+  const auto line = [](const Segment& segment) {
+    const bool horizontal = segment.from.y == segment.to.y;
+    return std::tuple(segment.layer, horizontal, horizontal ? segment.from.y : segment.from.x);
+  };
+  for (Segment& segment : segments) {
+    if (segment.to < segment.from) std::swap(segment.from, segment.to);
+  }
+  std::ranges::sort(segments, {}, [&](const Segment& segment) { return std::pair(line(segment), segment.from); });
+  std::vector<Segment> joined;
+  for (const Segment& segment : segments) {
+    if (!joined.empty() && line(joined.back()) == line(segment) && segment.from <= joined.back().to) {
+      joined.back().to = std::max(joined.back().to, segment.to);
+    } else {
+      joined.push_back(segment);
+    }
+  }
+  segments = std::move(joined);
+}
+
+/// An island below the minimum area that has no room set aside for its patch.
+struct SmallIsland {
+  int layer = 0;
+  Box extent;
+  Point anchor;  ///< on the centre line of its metal
+};
+
+/// Patches one net by what its own metal shows.
+class NetPatcher {
+ public:
+  NetPatcher(const Chip& chip, const Tracks& tracks, const Obstacles& obstacles, NetId net, Wiring& wiring)
+      : chip_(chip), tracks_(tracks), obstacles_(obstacles), net_(net), wiring_(wiring) {}
+
+  std::vector<SmallIsland> patch() {
+    std::vector<Shape> shapes = shapes_of(chip_, wiring_);
+    std::ranges::sort(shapes);
+    for (auto shape = shapes.begin(); shape != shapes.end();) {
+      layer_ = shape->layer;
+      boxes_.clear();
+      for (; shape != shapes.end() && shape->layer == layer_; ++shape) boxes_.push_back(shape->box);
+      if (chip_.layers[layer_].cut || tracks_.level_of[layer_] < 0) continue;
+      if (chip_.layers[layer_].min_area > 0) enlarge_islands();
+      if (boxes_.size() > 1) fill_notches();
+    }
+    return std::move(left_);
+  }
+
+ private:
+  void add(const Box& patch) {
+    wiring_.patches.push_back({layer_, patch});
+    boxes_.push_back(patch);
+  }
+
+  void enlarge_islands() {
+    const Layer& layer = chip_.layers[layer_];
+    const BoxBins bins(boxes_);
+    std::vector<bool> seen(boxes_.size());
+    std::vector<Box> island;
+    for (std::size_t first = 0; first < seen.size(); ++first) {
+      if (seen[first]) continue;
+      seen[first] = true;
+      island.assign(1, boxes_[first]);
+      for (std::size_t next = 0; next < island.size(); ++next) {
+        bins.for_each_touching(Box(island[next]), [&](int index, const Box& box) {
+          if (!seen[index]) island.push_back(box);
+          seen[index] = true;
+        });
+      }
+      if (std::ranges::max(island, {}, &Box::area).area() < layer.min_area) enlarge(island);
+    }
+  }
+
+  void enlarge(std::vector<Box>& island) {
+    const Layer& layer = chip_.layers[layer_];
+    const Box extent = std::accumulate(island.begin(), island.end(), island.front(), hull);
+    obstacles_.for_each_near(layer_, extent, [&](const Piece& piece, int owner) {
+      if (owner == net_ && piece.box.touches(extent)) island.push_back(piece.box);
+    });
+    if (union_area(island) >= layer.min_area) return;
+    Point anchor = extent.centre();
+    for (const Via& via : wiring_.vias) {
+      const ViaType& type = chip_.via_types[via.type];
+      if (!extent.contains(via.at) || (type.below != layer_ && type.above != layer_)) continue;
+      anchor = via.at;
+      const Box patch = least_wire(tracks_, layer, anchor);
+      const Level& level = tracks_.levels[tracks_.level_of[layer_]];
+      if (via.type == level.via_type && (level.lower_pad.box + anchor).contains(patch)) return add(patch);
+    }
+    left_.push_back({layer_, extent, anchor});
+  }
+
+  void fill_notches() {
+    const Clearance& rules = tracks_.rules[layer_];
+    const std::vector<Box> merged = maximal_boxes(boxes_);
+    const BoxBins bins(merged);
+    const std::size_t first_patch = wiring_.patches.size();
+    for (const Box& box : merged) {
+      bins.for_each_touching(box.grown(rules.range(rules.least())), [&](int, const Box& other) {
+        const Box shared = common(box, other);
+        if (other < box || box.touches(other) || std::max(shared.width(), shared.height()) <= 0) return;
+        const Box gap = gap_between(box, other);
+        if (-shared.thickness() >= rules.least() && !rules.clash(exposed(box, bins), exposed(other, bins))) return;
+        const auto is_filled = [&](const Shape& patch) { return patch.box.contains(gap); };
+        if (bins.any_touching(gap, [&](int, const Box& metal) { return metal.contains(gap); }) ||
+            std::any_of(wiring_.patches.begin() + static_cast<std::ptrdiff_t>(first_patch), wiring_.patches.end(),
+                        is_filled)) {
+          return;
+        }
+        wiring_.patches.push_back({layer_, gap});
+      });
+    }
+  }
+
+  [[nodiscard]] Piece exposed(const Box& box, const BoxBins& bins) const {
+    Piece piece = tracks_.rules[layer_].alone(box);
+    bins.for_each_touching(box, [&](int, const Box& other) { piece.ends = Clearance::ends_left(piece, other); });
+    return piece;
+  }
+
+  const Chip& chip_;
+  const Tracks& tracks_;
+  const Obstacles& obstacles_;
+  NetId net_;
+  Wiring& wiring_;
+  int layer_ = 0;
+  std::vector<Box> boxes_;
+  std::vector<SmallIsland> left_;
+};
+
+/// Finds room for patches among the wiring of all nets on one layer.
+class PatchFitter {
+ public:
+  PatchFitter(const Chip& chip, const Tracks& tracks, const Obstacles& obstacles, int layer)
+      : chip_(chip), tracks_(tracks), obstacles_(obstacles), layer_(layer) {
+    std::vector<Box> boxes;
+    for (const Net& net : chip.nets) {
+      for (const Shape& shape : shapes_of(chip, net.added)) {
+        if (shape.layer == layer) boxes.push_back(shape.box);
+      }
+    }
+    bins_ = BoxBins(boxes);
+  }
+
+  /// The patch slides along the track until it is clear. If it never is, the checker will say so.
+  [[nodiscard]] Box fit(NetId net, const SmallIsland& island) const {
+    const Layer& layer = chip_.layers[layer_];
+    const Box centred = least_wire(tracks_, layer, island.anchor);
+    const Coord slack = (std::max(centred.width(), centred.height()) - layer.width) / 2;
+    for (const int quarters : {0, 1, -1, 2, -2, 3, -3, 4, -4}) {
+      const Coord shift = tracks_.snapped_down(slack / 4 * quarters);
+      const Box patch = centred + (layer.horizontal ? Point{shift, 0} : Point{0, shift});
+      if (is_clear(net, patch, island.extent)) return patch;
+    }
+    return centred;
+  }
+
+ private:
+  [[nodiscard]] bool is_clear(NetId net, const Box& patch, const Box& island) const {
+    const Clearance& rules = tracks_.rules[layer_];
+    const Piece piece = rules.alone(patch);
+    bool clear = !bins_.any_touching(patch.grown(obstacles_.usual_range(layer_)), [&](int, const Box& box) {
+      return !island.contains(box) && rules.clash(piece, rules.alone(box));
+    });
+    obstacles_.for_each_near(layer_, patch, [&](const Piece& other, int owner) {
+      clear &= (owner == net && other.box.touches(island)) || !rules.clash(piece, other);
+    });
+    return clear;
+  }
+
+  const Chip& chip_;
+  const Tracks& tracks_;
+  const Obstacles& obstacles_;
+  int layer_;
+  BoxBins bins_;
+};
+
+}  // namespace
+
+Wiring draw_tree(const Chip& chip, const Tracks& tracks, const Terminals& terminals, const Tree& tree) {
+  Wiring wiring;
+  const auto run = [&](Node from, Node to) {
+    const int layer = tracks.levels[from.layer].layer;
+    const Coord width = chip.layers[layer].width;
+    wiring.segments.push_back({layer, tracks.point(from), tracks.point(to), width, width / 2, width / 2});
+  };
+  for (const Branch& branch : tree.branches) {
+    for_each_part(branch.path->nodes, run, [&](Node lower) {
+      wiring.vias.push_back({tracks.levels[lower.layer].via_type, tracks.point(lower)});
+    });
+    for (const Stub stub : {branch.path->first_stub, branch.path->last_stub}) {
+      if (stub == kNoStub) continue;
+      const PlacedStub& placed = terminals.stubs[stub];
+      if (const auto& via = placed.plan->via) wiring.vias.push_back({via->type, via->at + placed.corner});
+      for (Segment segment : placed.plan->segments) {
+        segment.from = segment.from + placed.corner;
+        segment.to = segment.to + placed.corner;
+        wiring.segments.push_back(segment);
+      }
+    }
+  }
+  join_segments(wiring.segments);
+  std::ranges::sort(wiring.vias);
+  wiring.vias.erase(std::ranges::unique(wiring.vias).begin(), wiring.vias.end());
+  return wiring;
+}
+
+void add_patches(Chip& chip, const Tracks& tracks, const Obstacles& obstacles, std::span<const NetId> nets,
+                 Workers& workers) {
+  std::vector<std::vector<SmallIsland>> left(nets.size());
+  workers.for_each(nets.size(), [&](std::size_t index, int) {
+    left[index] = NetPatcher(chip, tracks, obstacles, nets[index], chip.nets[nets[index]].added).patch();
+  });
+  std::map<int, PatchFitter> fitters;
+  for (std::size_t index = 0; index < nets.size(); ++index) {
+    for (const SmallIsland& island : left[index]) {
+      const PatchFitter& fitter =
+          fitters.try_emplace(island.layer, chip, tracks, obstacles, island.layer).first->second;
+      chip.nets[nets[index]].added.patches.push_back({island.layer, fitter.fit(nets[index], island)});
+    }
+  }
+}
+
+}  // namespace gridroute::chip

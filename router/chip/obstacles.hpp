@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "router/check/chip_metal.hpp"
+#include "router/chip/tracks.hpp"
+
+namespace gridroute::chip {
+
+/// Everything that new metal must keep clear of: fixed metal, wiring that is kept, keep-outs and the edge of the die.
+class Obstacles {
+ public:
+  /// `metal` must outlive the object.
+  Obstacles(const Chip& chip, const Tracks& tracks, const FixedMetal& metal, Workers& workers);
+
+  /// Visits each piece of a layer.
+  template <class Visit>
+  void for_each(int layer, Visit&& visit) const {
+    for (const Piece& piece : layers_[layer].pieces) visit(piece);
+  }
+
+  /// Visits, with its owner, each piece that may be too near to ordinary metal inside `box`.
+  template <class Visit>
+  void for_each_near(int layer, const Box& box, Visit&& visit) const {
+    const OnLayer& on = layers_[layer];
+    const LayerMetal& metal = metal_.layer(layer);
+    metal.bins.for_each_touching(box.grown(on.range), [&](int index, const Box&) {
+      const Piece& piece = on.pieces[index];
+      if (piece.box.touches(box.grown(std::max(on.usual_range, piece.spacing)))) visit(piece, metal.owners[index]);
+    });
+    on.keep_outs.for_each_touching(
+        box, [&](int index, const Box&) { visit(on.pieces[metal.boxes.size() + index], kNoNet); });
+  }
+
+  /// The most that a via's pad or a stub can ask of its neighbours on a layer.
+  [[nodiscard]] Coord usual_range(int layer) const { return layers_[layer].usual_range; }
+
+ private:
+  struct OnLayer {
+    std::vector<Piece> pieces;  // the metal's boxes in order, then the keep-outs
+    BoxBins keep_outs;
+    Coord usual_range = 0;
+    Coord range = 0;
+  };
+
+  [[nodiscard]] OnLayer gather(const Chip& chip, const Tracks& tracks, int layer) const;
+
+  const FixedMetal& metal_;
+  std::vector<OnLayer> layers_;
+};
+
+}  // namespace gridroute::chip

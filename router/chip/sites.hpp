@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "router/chip/obstacles.hpp"
+#include "router/chip/tracks.hpp"
+#include "router/engine/claim.hpp"
+#include "router/engine/zeroed_array.hpp"
+
+namespace gridroute::chip {
+
+/// Bits for the steps out of a site that fixed things rule out. The opposite steps are recorded at their other ends.
+inline constexpr std::uint8_t kEastBlocked = 1;
+inline constexpr std::uint8_t kNorthBlocked = 2;
+inline constexpr std::uint8_t kUpBlocked = 4;
+
+/// What routing has done to a site.
+struct Site {
+  Claim wire;  ///< by metal too near for a wire here
+  Claim via;   ///< by metal too near for a via up from here
+  std::uint16_t history;
+  std::uint8_t cuts;  ///< how many other cuts, of any net, are too near for that via
+};
+
+/// One of the lattice's lines, as a level sees it. A site's index is the sum of its two lines' offsets.
+struct Line {
+  std::uint32_t offset = 0;
+  std::uint32_t before_offset = 0;
+  std::uint32_t after_offset = 0;
+  std::uint16_t before = 0;  ///< the level's neighbouring lines
+  std::uint16_t after = 0;
+  std::uint16_t before_cost = 0;  ///< 0: no wire goes that way
+  std::uint16_t after_cost = 0;
+  bool up = false;  ///< whether the level above has this line too, and a via to it
+  bool down = false;
+};
+
+/// The state of every site, in tiles, so that memory is taken only where there is something to record.
+class Sites {
+ public:
+  Sites(const Tracks& tracks, const Obstacles& obstacles, Workers& workers);
+
+  /// By level * width + x, and by level * height + y.
+  [[nodiscard]] const Line* x_lines() const { return x_lines_.data(); }
+  [[nodiscard]] const Line* y_lines() const { return y_lines_.data(); }
+  /// The cost from the first line to each.
+  [[nodiscard]] const Cost* x_costs() const { return x_costs_.data(); }
+  [[nodiscard]] const Cost* y_costs() const { return y_costs_.data(); }
+  [[nodiscard]] const Site* sites() const { return sites_.data(); }
+  [[nodiscard]] const std::uint8_t* blocked() const { return blocked_.data(); }
+
+  [[nodiscard]] std::uint32_t index(Node node) const {
+    return x_lines_[node.layer * x_costs_.size() + node.x].offset +
+           y_lines_[node.layer * y_costs_.size() + node.y].offset;
+  }
+  Site& operator[](Node node) { return sites_[index(node)]; }
+  const Site& operator[](Node node) const { return sites_[index(node)]; }
+
+  /// Claims or frees the sites that a piece of a net's metal denies to other nets.
+  void claim(const LayerPiece& metal, Claim::Key key, bool add);
+  /// Rules out steps from a node for good.
+  void block(Node node, std::uint8_t steps) { blocked_[index(node)] |= steps; }
+
+ private:
+  struct Offsets {  // by a level's own count of lines
+    std::vector<std::uint32_t> x;
+    std::vector<std::uint32_t> y;
+  };
+
+  [[nodiscard]] std::size_t assign_offsets();
+  void link_lines(const Axis& all, Axis Level::*axis, std::vector<std::uint32_t> Offsets::*offsets,
+                  std::vector<Cost>& costs, std::vector<Line>& lines) const;
+  void block_level(int level, const Obstacles& obstacles);
+
+  enum class Sweep : std::uint8_t { none, east, north };
+  template <Sweep kSweep = Sweep::none, class Visit>
+  void for_each_near(int level, int layer, const Piece& metal, const Piece& probe, Visit&& visit) const;
+
+  const Tracks& tracks_;
+  std::vector<Offsets> offsets_;
+  std::vector<Cost> x_costs_;
+  std::vector<Cost> y_costs_;
+  std::vector<Line> x_lines_;
+  std::vector<Line> y_lines_;
+  ZeroedArray<Site> sites_;
+  ZeroedArray<std::uint8_t> blocked_;
+};
+
+}  // namespace gridroute::chip

@@ -1,0 +1,145 @@
+#include "router/chip/terminals.hpp"
+
+#include <set>
+
+namespace gridroute::chip {
+namespace {
+
+/// In pitches. An island longer than this, such as a supply, is entered only near the net's other islands.
+constexpr Coord kLargeIsland = 48;
+constexpr Coord kEntryReach = 6;
+constexpr std::size_t kEntriesPerIsland = 3;
+
+struct Island {
+  std::vector<int> pins;
+  std::vector<Shape> shapes;  ///< on routing layers
+  Box extent;
+};
+
+std::vector<Island> islands_of(const Chip& chip, const FixedMetal& fixed, NetId id) {
+  const std::vector<Shape> wiring = wiring_shapes(chip, chip.nets[id]);
+  const Islands labels = find_islands(chip, chip.nets[id], fixed.of_net(id), wiring);
+  std::vector<Island> islands;
+  std::vector<int> island_of(labels.of_pin.size() + wiring.size(), -1);
+  for (int pin = 0; pin < std::ssize(labels.of_pin); ++pin) {
+    int& index = island_of[labels.of_pin[pin]];
+    if (index < 0) {
+      index = static_cast<int>(islands.size());
+      islands.emplace_back();
+    }
+    islands[index].pins.push_back(pin);
+  }
+  const auto add = [&](int label, const Shape& shape) {
+    if (island_of[label] < 0 || chip.layers[shape.layer].cut) return;
+    Island& island = islands[island_of[label]];
+    island.extent = island.shapes.empty() ? shape.box : hull(island.extent, shape.box);
+    island.shapes.push_back(shape);
+  };
+  for (const FixedShape& shape : fixed.of_net(id)) add(labels.of_pin[shape.pin], {shape.layer, shape.box});
+  for (std::size_t index = 0; index < wiring.size(); ++index) add(labels.of_wiring[index], wiring[index]);
+  return islands;
+}
+
+/// Cuts a large island down to its parts around the points nearest to each other island.
+std::vector<std::vector<Shape>> entries_of(const Island& island, const std::vector<Island>& all, Coord pitch) {
+  if (std::max(island.extent.width(), island.extent.height()) / pitch < kLargeIsland) return {island.shapes};
+  std::vector<Box> boxes(island.shapes.size());
+  std::ranges::transform(island.shapes, boxes.begin(), &Shape::box);
+  const BoxBins bins(boxes);
+  const Coord reach = kEntryReach * pitch;
+  std::set<Point> tiles;  // of side `reach`, so that islands near one another share their entries
+  for (const Island& other : all) {
+    if (&other == &island || other.shapes.empty()) continue;
+    const Point goal = other.shapes.front().box.centre();
+    std::set<std::pair<Area, Point>> nearest;
+    for (Area range = reach; nearest.size() < kEntriesPerIsland && range < Area{8} * kMaxCoord; range *= 2) {
+      bins.for_each_touching((Box{} + goal).grown(std::min<Area>(range, 4 * kMaxCoord)), [&](int, const Box& box) {
+        const Point point{std::clamp(goal.x, box.x0, box.x1), std::clamp(goal.y, box.y0, box.y1)};
+        nearest.emplace(Area{std::abs(point.x - goal.x)} + std::abs(point.y - goal.y), point);
+      });
+    }
+    std::set<Point> chosen;
+    for (auto entry = nearest.begin(); entry != nearest.end() && chosen.size() < kEntriesPerIsland; ++entry) {
+      const Point from_corner = entry->second - Point{island.extent.x0, island.extent.y0};
+      chosen.insert({from_corner.x / reach, from_corner.y / reach});
+    }
+    tiles.merge(chosen);
+  }
+  std::vector<std::vector<Shape>> entries;
+  for (const Point tile : tiles) {
+    const Box window = Box{0, 0, reach, reach}.grown(reach / 2) +
+                       Point{island.extent.x0 + tile.x * reach, island.extent.y0 + tile.y * reach};
+    std::vector<Shape>& entry = entries.emplace_back();
+    bins.for_each_touching(window, [&](int index, const Box& box) {
+      if (box.overlaps(window)) entry.push_back({island.shapes[index].layer, common(box, window)});
+    });
+  }
+  return entries;
+}
+
+/// Gives one net its terminals, with stubs numbered from 0.
+class TerminalFinder {
+ public:
+  TerminalFinder(const Chip& chip, const Tracks& tracks, const Obstacles& obstacles, Terminals::Plans& plans, NetId net)
+      : chip_(chip), tracks_(tracks), obstacles_(obstacles), plans_(plans), net_(net) {}
+
+  std::pair<std::vector<Terminal>, std::vector<PlacedStub>> find(std::vector<Island> islands) {
+    if (islands.size() < 2) return {};
+    for (Island& island : islands) {
+      terminals_.push_back({std::move(island.pins), {}});
+      for (std::vector<Shape>& entry : entries_of(island, islands, tracks_.pitch)) add_entry(entry);
+    }
+    return {std::move(terminals_), std::move(stubs_)};
+  }
+
+ private:
+  void add_entry(std::vector<Shape>& shapes) {
+    std::ranges::sort(shapes);
+    for (auto shape = shapes.begin(); shape != shapes.end();) {
+      const int layer = shape->layer;
+      std::vector<Box> boxes;
+      for (; shape != shapes.end() && shape->layer == layer; ++shape) boxes.push_back(shape->box);
+      auto [surroundings, corner] = survey(chip_, tracks_, obstacles_, net_, layer, boxes);
+      const auto [entry, is_new] = plans_.try_emplace(std::move(surroundings));
+      if (is_new) entry->second = plan_stubs(chip_, tracks_, entry->first);
+      for (const StubPlan& plan : entry->second) add_access(plan, corner);
+    }
+  }
+
+  void add_access(const StubPlan& plan, Point corner) {
+    const Point site = plan.site + corner;
+    const Node node = node_at(tracks_.xs.from(site.x), tracks_.ys.from(site.y), plan.level);
+    terminals_.back().accesses.push_back({node, plan.cost, static_cast<Stub>(stubs_.size())});
+    stubs_.push_back({&plan, corner, net_, static_cast<int>(terminals_.size()) - 1});
+  }
+
+  const Chip& chip_;
+  const Tracks& tracks_;
+  const Obstacles& obstacles_;
+  Terminals::Plans& plans_;
+  NetId net_;
+  std::vector<Terminal> terminals_;
+  std::vector<PlacedStub> stubs_;
+};
+
+}  // namespace
+
+Terminals::Terminals(const Chip& chip, const Tracks& tracks, const FixedMetal& fixed, const Obstacles& obstacles,
+                     const std::vector<bool>& selected, Workers& workers)
+    : of_net(chip.nets.size()), plans(workers.count()) {
+  std::vector<std::vector<PlacedStub>> stubs_of(chip.nets.size());
+  workers.for_each(chip.nets.size(), [&](std::size_t index, int worker) {
+    const auto net = static_cast<NetId>(index);
+    if (!selected[net] || !chip.nets[net].regular) return;
+    std::tie(of_net[net], stubs_of[net]) =
+        TerminalFinder(chip, tracks, obstacles, plans[worker], net).find(islands_of(chip, fixed, net));
+  });
+  for (std::size_t net = 0; net < of_net.size(); ++net) {
+    for (Terminal& terminal : of_net[net]) {
+      for (Access& access : terminal.accesses) access.stub += static_cast<Stub>(stubs.size());
+    }
+    stubs.insert(stubs.end(), stubs_of[net].begin(), stubs_of[net].end());
+  }
+}
+
+}  // namespace gridroute::chip

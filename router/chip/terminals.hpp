@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "router/chip/pin_access.hpp"
+
+namespace gridroute::chip {
+
+/// An island of a net: pins that touch or that kept wiring joins, or a whole supply.
+struct Terminal {
+  std::vector<int> pins;  ///< numbered as in FixedShape
+  std::vector<Access> accesses;
+};
+
+struct PlacedStub {
+  const StubPlan* plan = nullptr;
+  Point corner;  ///< that the plan is relative to
+  NetId net = kNoNet;
+  int terminal = 0;
+};
+
+/// The terminals of the nets to route, and the stubs that reach them. A Stub indexes `stubs`.
+struct Terminals {
+  /// `fixed` is made from fixed_shapes(chip).
+  Terminals(const Chip& chip, const Tracks& tracks, const FixedMetal& fixed, const Obstacles& obstacles,
+            const std::vector<bool>& selected, Workers& workers);
+
+  using Plans = std::unordered_map<Surroundings, std::vector<StubPlan>, Surroundings::Hash>;
+
+  std::vector<std::vector<Terminal>> of_net;
+  std::vector<PlacedStub> stubs;
+  std::vector<Plans> plans;  ///< by worker; the stubs point into them
+};
+
+}  // namespace gridroute::chip
