@@ -32,8 +32,7 @@ class DefReader {
     nets_.finish();
     for (Layer& layer : chip_.layers) {
       for (std::vector<Coord>* tracks : {&layer.x_tracks, &layer.y_tracks}) {
-        std::ranges::sort(*tracks);
-        tracks->erase(std::ranges::unique(*tracks).begin(), tracks->end());
+        sort_unique(*tracks);
       }
     }
   }

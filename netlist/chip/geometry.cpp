@@ -8,11 +8,6 @@
 namespace gridroute::chip {
 namespace {
 
-void sort_unique(std::vector<Coord>& values) {
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-}
-
 /// Joins boxes that continue one another along x, so that a rail of many abutting pins becomes one box at once.
 void join_rows(std::vector<Box>& boxes) {
   std::ranges::sort(boxes, {}, [](const Box& box) { return std::tuple(box.y0, box.y1, box.x0); });

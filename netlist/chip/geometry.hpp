@@ -81,6 +81,12 @@ inline bool joined(const Box& a, const Box& b) {
   return shared.thickness() >= 0 && (shared.width() > 0 || shared.height() > 0);
 }
 
+template <class Value>
+void sort_unique(std::vector<Value>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
 /// DEF's eight orientations, in the order N, S, W, E, FN, FS, FW, FE.
 enum class Orientation : std::uint8_t { n, s, w, e, fn, fs, fw, fe };
 

@@ -91,7 +91,7 @@ std::vector<Fault> distinct(std::vector<Fault> faults) {
   const auto key = [](const Fault& fault) {
     return std::tuple(fault.kind, std::min(fault.owner, fault.other), std::max(fault.owner, fault.other));
   };
-  std::ranges::stable_sort(faults, {}, key);
+  std::ranges::sort(faults, {}, [&](const Fault& fault) { return std::pair(key(fault), fault.marker); });
   std::vector<Fault> result;
   for (std::size_t first = 0; first < faults.size();) {
     std::vector<Box> markers;

@@ -11,7 +11,8 @@ struct OwnedBox {
 };
 
 LayerMetal merge(std::vector<OwnedBox>& shapes) {
-  std::ranges::stable_sort(shapes, {}, &OwnedBox::owner);
+  std::stable_sort(shapes.begin(), shapes.end(),
+                   [](const OwnedBox& a, const OwnedBox& b) { return a.owner < b.owner; });
   LayerMetal metal;
   for (auto shape = shapes.begin(); shape != shapes.end();) {
     const int owner = shape->owner;
@@ -76,8 +77,8 @@ Islands find_islands(const Chip& chip, const Net& net, std::span<const FixedShap
     islands.of_pin.resize(pins);
     for (int pin = 0; pin < pins; ++pin) islands.of_pin[pin] = sets.find_set(pin);
     std::vector<int> labels = islands.of_pin;
-    std::ranges::sort(labels);
-    return static_cast<int>(std::ranges::unique(labels).begin() - labels.begin());
+    sort_unique(labels);
+    return static_cast<int>(labels.size());
   };
   islands.at_first = join_and_count(0, fixed_count);
   islands.at_last = join_and_count(fixed_count, static_cast<int>(boxes.size()));

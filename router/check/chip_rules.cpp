@@ -64,7 +64,7 @@ class LayerCheck {
       std::vector<Box> boxes;
       for (; next != drawn_.end() && next->net == net; ++next) boxes.push_back(next->box);
       if (!rules_.cut) {
-        const auto [first, last] = std::ranges::equal_range(fixed_.owners, net);
+        const auto [first, last] = std::equal_range(fixed_.owners.begin(), fixed_.owners.end(), net);
         boxes.insert(boxes.end(), fixed_.boxes.begin() + (first - fixed_.owners.begin()),
                      fixed_.boxes.begin() + (last - fixed_.owners.begin()));
         boxes = maximal_boxes(std::move(boxes));

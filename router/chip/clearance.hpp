@@ -71,8 +71,11 @@ class Clearance {
   [[nodiscard]] static Ends ends_left(const Piece& piece, const Box& other) {
     const Box& box = piece.box;
     if (!joined(box, other) || box.contains(other)) return piece.ends;
-    const int buried = (other.x0 <= box.x0 ? kLeftEnd : 0) | (other.y0 <= box.y0 ? kBottomEnd : 0) |
-                       (other.x1 >= box.x1 ? kRightEnd : 0) | (other.y1 >= box.y1 ? kTopEnd : 0);
+    // An end is lost to metal that goes on past it, or that is flush with it and makes it longer.
+    const int taller = other.y0 < box.y0 || other.y1 > box.y1 ? 1 : 0;
+    const int wider = other.x0 < box.x0 || other.x1 > box.x1 ? 1 : 0;
+    const int buried = (other.x0 < box.x0 + taller ? kLeftEnd : 0) | (other.y0 < box.y0 + wider ? kBottomEnd : 0) |
+                       (other.x1 > box.x1 - taller ? kRightEnd : 0) | (other.y1 > box.y1 - wider ? kTopEnd : 0);
     return piece.ends & ~buried;
   }
 

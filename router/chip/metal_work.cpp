@@ -208,8 +208,7 @@ Wiring draw_tree(const Chip& chip, const Tracks& tracks, const Terminals& termin
     }
   }
   join_segments(wiring.segments);
-  std::ranges::sort(wiring.vias);
-  wiring.vias.erase(std::ranges::unique(wiring.vias).begin(), wiring.vias.end());
+  sort_unique(wiring.vias);
   return wiring;
 }
 

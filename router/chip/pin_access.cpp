@@ -41,7 +41,8 @@ class StubPlanner {
   using Neighbour = Surroundings::Neighbour;
 
   [[nodiscard]] std::span<const Neighbour> neighbours_on(int layer) const {
-    return std::ranges::equal_range(around_.neighbours, layer, {}, &Neighbour::layer);
+    return {std::ranges::lower_bound(around_.neighbours, layer, {}, &Neighbour::layer),
+            std::ranges::upper_bound(around_.neighbours, layer, {}, &Neighbour::layer)};
   }
 
   [[nodiscard]] bool is_clear(int layer, const Piece& piece) const {
@@ -108,8 +109,7 @@ class StubPlanner {
         }
       }
     }
-    std::ranges::sort(candidates);
-    candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
+    sort_unique(candidates);
     const std::size_t first = plans_.size();
     for (const Candidate& candidate : candidates) {
       if (candidate.rank > 0 && plans_.size() - first >= (candidate.rank == 1 ? kEnoughOnTrack : kEnoughOffTrack))

@@ -74,9 +74,9 @@ std::vector<std::vector<ViaForm>> ranked_vias(const Chip& chip) {
   const auto is_own = [&](const ViaForm& form) { return chip.via_types[form.type].origin == ViaOrigin::def; };
   for (std::vector<ViaForm>& forms : vias) {
     if (!std::ranges::all_of(forms, is_own)) std::erase_if(forms, is_own);
-    std::ranges::stable_sort(forms, {}, [&](const ViaForm& form) {
+    std::ranges::sort(forms, {}, [&](const ViaForm& form) {
       return std::tuple(across(form.above), across(form.below), form.below.box.area() + form.above.box.area(),
-                        !chip.via_types[form.type].is_default);
+                        !chip.via_types[form.type].is_default, form.type);
     });
     std::vector<ViaForm> distinct;
     for (const ViaForm& form : forms) {
@@ -165,8 +165,7 @@ void choose_vias(const Chip& chip, Tracks& tracks) {
 }  // namespace
 
 Axis::Axis(std::vector<Coord> values) : values_(std::move(values)) {
-  std::ranges::sort(values_);
-  values_.erase(std::ranges::unique(values_).begin(), values_.end());
+  sort_unique(values_);
   const Coord span = values_.back() - values_.front();
   while ((span >> shift_) > 4 * size()) ++shift_;
   for (int bucket = 0, index = 0; bucket <= span >> shift_; ++bucket) {
