@@ -6,6 +6,7 @@
 #include "netlist/files.hpp"
 #include "netlist/words.hpp"
 #include "render/charts.hpp"
+#include "render/scene.hpp"
 #include "router/option_names.hpp"
 
 namespace gridroute::cli {
@@ -15,7 +16,8 @@ std::string figure_text(const Summary& summary, Figure figure) {
   if (summary.runs == 0 || (figure == kLength && summary.unit.empty())) return "-";
   const double mean = summary.mean[figure];
   const double spread = summary.spread[figure];
-  if (figure == kCompletion) return percent(mean) + (summary.runs > 1 ? fmt::format(" ± {:.1f}", 100 * spread) : "");
+  if (figure == kCompletion)
+    return percent_text(mean) + (summary.runs > 1 ? fmt::format(" ± {:.1f}", 100 * spread) : "");
   const bool is_whole = figure == kExpanded || (summary.runs == 1 && figure != kLength);
   const int decimals = figure == kSeconds ? 4 : (is_whole ? 0 : 1);
   return fmt::format("{:.{}f}", mean, decimals) + (summary.runs > 1 ? fmt::format(" ± {:.{}f}", spread, decimals) : "");
@@ -46,7 +48,7 @@ std::string heading_of(const Comparison& comparison, int design) {
   const auto& runs = comparison.runs;
   const auto first = std::ranges::find_if(runs, [&](const Run& run) { return run.design == design && run.figures; });
   if (first == runs.end()) return heading;
-  if (!comparison.sweep) heading += ", " + counted(first->nets, "net");
+  if (!comparison.sweep) heading += ", " + count_text(first->nets, "net");
   heading += ", lengths in " + first->unit;
   const auto seeds = std::ranges::count_if(runs, [&](const Run& run) {
     return run.design == design && run.method == first->method && run.nets == first->nets;

@@ -12,6 +12,7 @@
 #include "netlist/files.hpp"
 #include "netlist/grid/yaml.hpp"
 #include "render/picture.hpp"
+#include "render/scene.hpp"
 #include "router/option_names.hpp"
 
 namespace gridroute::cli {
@@ -122,7 +123,7 @@ std::string scenario_summary(const Plans& plans) {
   }
   if (failed > kFailuresNamed) failures += fmt::format("and {} more\n", failed - kFailuresNamed);
   return fmt::format("{} of {} found, total length {}\n{}", plans.plans.size() - failed,
-                     counted(plans.plans.size(), "path"), cost_text(length), failures);
+                     count_text(plans.plans.size(), "path"), cost_text(length), failures);
 }
 
 std::string plans_text(const Plans& plans, const PathRequest& request) {
@@ -132,8 +133,9 @@ std::string plans_text(const Plans& plans, const PathRequest& request) {
   text += fmt::format("{}, {}: ", title_of(plans.options.algorithm),
                       plans.moves == Moves::any ? "any angle" : fmt::format("{} moves", name_of(plans.moves)));
   text += request.scenario.empty() ? query_summary(plans) : scenario_summary(plans);
-  text += fmt::format("{} expanded in {:.3f} ms, after {:.3f} ms of preparation\n",
-                      counted(total_expanded(plans), "node"), 1e3 * plans.search_seconds, 1e3 * plans.prepare_seconds);
+  text +=
+      fmt::format("{} expanded in {:.3f} ms, after {:.3f} ms of preparation\n",
+                  count_text(total_expanded(plans), "node"), 1e3 * plans.search_seconds, 1e3 * plans.prepare_seconds);
   const std::string note = optimality_note(plans.options, plans.moves);
   return note.empty() ? text : fmt::format("{}note: {}\n", text, note);
 }

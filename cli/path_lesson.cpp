@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cli/table.hpp"
+#include "render/scene.hpp"
 #include "router/grid/wire_cells.hpp"
 #include "router/option_names.hpp"
 
@@ -126,7 +127,7 @@ SearchPicture search_picture(const Plans& plans) {
   picture.targets = {last.query.to};
   picture.caption = fmt::format("{}{}, {} expanded{}", plans.plans.size() > 1 ? "last search: " : "",
                                 last.path.found() ? "length " + cost_text(last.path.length) : "no path",
-                                counted(last.path.expanded, "node"),
+                                count_text(last.path.expanded, "node"),
                                 plans.events.size() == kMaxSearchEvents ? ", not all shown" : "");
   return picture;
 }

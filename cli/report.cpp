@@ -6,6 +6,7 @@
 #include "cli/table.hpp"
 #include "netlist/files.hpp"
 #include "netlist/words.hpp"
+#include "render/scene.hpp"
 
 namespace gridroute::cli {
 namespace {
@@ -13,10 +14,6 @@ namespace {
 constexpr std::size_t kMostListed = 40;
 
 std::string net_name(const Verdict& verdict, NetId net) { return net == kNoNet ? "" : verdict.nets[net].name; }
-
-std::string length_text(double length) {
-  return length == std::floor(length) ? fmt::format("{:.0f}", length) : fmt::format("{:.2f}", length);
-}
 
 template <class Item, class Describe>
 void print_some(const std::vector<Item>& items, Describe describe) {
@@ -29,14 +26,14 @@ void print_summary(const Report& report) {
   const Verdict& verdict = report.verdict;
   const Tally total = verdict.total();
   const std::string& name = std::visit([](const auto& kind) -> const std::string& { return kind.name; }, report.design);
-  fmt::print("{}: {} complete, {} of {} made, {} of {} routed, {}\n", printable(name), percent(total.completion()),
-             std::max(0, total.connections - total.unconnected), counted(total.connections, "connection"),
-             verdict.routed_nets(), counted(verdict.nets.size(), "net"),
-             counted(verdict.violations.size(), "violation"));
-  fmt::print("length {} {}, {}, {}", length_text(total.length), verdict.unit, counted(total.vias, "via"),
-             counted(total.bends, "bend"));
+  fmt::print("{}: {} complete, {} of {} made, {} of {} routed, {}\n", printable(name), percent_text(total.completion()),
+             std::max(0, total.connections - total.unconnected), count_text(total.connections, "connection"),
+             verdict.routed_nets(), count_text(verdict.nets.size(), "net"),
+             count_text(verdict.violations.size(), "violation"));
+  fmt::print("length {} {}, {}, {}", length_text(total.length), verdict.unit, count_text(total.vias, "via"),
+             count_text(total.bends, "bend"));
   if (report.routing != nullptr) {
-    fmt::print("; {} expanded in {:.3f} s", counted(report.routing->expanded, "node"), report.routing->seconds);
+    fmt::print("; {} expanded in {:.3f} s", count_text(report.routing->expanded, "node"), report.routing->seconds);
     if (report.routing->stopped) fmt::print("\nstopped early: this is the best legal result so far");
   }
   fmt::print("\n");
@@ -96,7 +93,8 @@ Table net_table(const Verdict& verdict) {
       {{"net"}, {"connections", true}, {"unconnected", true}, {"length", true}, {"vias", true}, {"bends", true}}};
   for (const auto& [name, tally] : verdict.nets) {
     table.rows.push_back({name, fmt::to_string(tally.connections), fmt::to_string(tally.unconnected),
-                          length_text(tally.length), fmt::to_string(tally.vias), fmt::to_string(tally.bends)});
+                          fmt::to_string(rounded(tally.length)), fmt::to_string(tally.vias),
+                          fmt::to_string(tally.bends)});
   }
   return table;
 }

@@ -1,7 +1,5 @@
 #include "cli/table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "netlist/words.hpp"
@@ -78,12 +76,6 @@ std::string markdown_text(const std::string& text) {
     escaped += c;
   }
   return escaped;
-}
-
-std::string percent(double share) { return share >= 1 ? "100%" : fmt::format("{:.1f}%", std::min(100 * share, 99.9)); }
-
-std::string counted(std::size_t count, const std::string& noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace gridroute::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -25,11 +24,5 @@ struct Table {
 
 /// The text with whatever Markdown would act on escaped.
 std::string markdown_text(const std::string& text);
-
-/// A share from 0 to 1 as a percentage, never rounded up to 100.
-std::string percent(double share);
-
-/// "1 net", "2 nets".
-std::string counted(std::size_t count, const std::string& noun);
 
 }  // namespace gridroute::cli

@@ -254,6 +254,12 @@ class Recorder final : public YAML::EventHandler, private std::streambuf {
   const std::size_t line = text.substr(0, place).rfind('\n') + 1;
   const std::size_t first_mark = text.find_first_not_of(' ', line);
   if (text[first_mark] == '\t') document.fail(first_mark, "YAML does not allow tabs for indentation; use spaces");
+  if (text[first_mark] == '`')
+    document.fail(first_mark, "a Markdown code fence is not part of the design; delete this line");
+  if (const std::size_t space = text.substr(0, text.find('\n', place)).rfind("\u00A0");
+      space != std::string_view::npos) {
+    document.fail(space, "not valid YAML, probably because of this no-break space; use plain spaces");
+  }
   if (error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW)
     document.fail(place, "a ',' or a closing ']' is missing before here");
   if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW)

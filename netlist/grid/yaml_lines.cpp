@@ -28,6 +28,7 @@ class LineScanner {
 
  private:
   static constexpr int kMaxDepth = 8;
+  static constexpr std::size_t kMaxLineEvents = 8'000'000;
 
   bool take(char wanted) {
     if (text_[at_] != wanted) return false;
@@ -56,7 +57,7 @@ class LineScanner {
     do {
       skip_spaces();
       if (is_map && !(scalar() && take(':') && take(' '))) return false;
-      if (!value(depth + 1)) return false;
+      if (events_.size() > kMaxLineEvents || !value(depth + 1)) return false;
     } while (take(','));
     events_[index].length = events_.size() - index - 1;
     return take(closer);

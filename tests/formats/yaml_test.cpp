@@ -125,6 +125,8 @@ TEST(Yaml, ErrorsGiveThePlaceAndTheCause) {
       {"grid: {width: 5.5, height: 4}", "1:15: width must be a whole number"},
       {"grid: {width: 5, height: 4, moves: 6}", "1:36: moves must be one of 4, 8, any"},
       {"grid: {width: 30000, height: 30000}", "1:7: the grid has 900000000 cells, more than the limit"},
+      {"```yaml\n" + on_grid("```"), "1:1: a Markdown code fence"},
+      {"name:\u00A0x\n" + on_grid(""), "1:6: not valid YAML, probably because of this no-break space"},
       {"grid:\n\twidth: 5\n", "2:1: YAML does not allow tabs"},
       {"grid: {width: 5, height: 4\nnets: []\n", "closing '}' is missing"},
       {on_grid("costs: {via: .nan}"), "2:14: the via cost must be a number"},
