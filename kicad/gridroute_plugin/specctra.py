@@ -9,7 +9,8 @@ from .model import Obstacle, Point, RoutingError, Rules, Via, Wire, Wiring
 
 Node = List[Any]  # a tag, then words, which keep their quotes, and other nodes
 
-TOKEN = re.compile(r'\(string_quote "\)|[()]|"[^\n]*?"(?=[\s()]|$)|[^\s()]+(?<=-)"[^"\n]*"|[^\s()]+', re.ASCII)
+# A word is any run of quoted and bare parts, as in the pin reference "J 1"-2.
+TOKEN = re.compile(r'\(string_quote "\)|[()]|(?:(?<![^\s()-])"[^"\n]*"|[^\s()])+', re.ASCII)
 NANOMETRES = {"um": 1e3, "mil": 25.4e3, "mm": 1e6, "cm": 1e7, "inch": 25.4e6}
 
 
