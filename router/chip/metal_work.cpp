@@ -82,10 +82,18 @@ class NetPatcher {
   void enlarge(std::vector<Box>& island) {
     const Layer& layer = chip_.layers[layer_];
     const Box extent = std::accumulate(island.begin(), island.end(), island.front(), hull);
-    obstacles_.for_each_near(layer_, extent, [&](const Piece& piece, int owner) {
-      if (owner == net_ && piece.box.touches(extent)) island.push_back(piece.box);
-    });
-    if (union_area(island) >= layer.min_area) return;
+    const auto own = std::ssize(island);
+    for (std::size_t next = 0; next < island.size(); ++next) {
+      const Box box = island[next];
+      obstacles_.for_each_near(layer_, box, [&](const Piece& piece, int owner) {
+        if (owner == net_ && piece.box.touches(box) &&
+            std::find(island.begin() + own, island.end(), piece.box) == island.end())
+          island.push_back(piece.box);
+      });
+      if (union_area(island) >= layer.min_area) return;
+    }
+    const bool adds_nothing = union_area(std::span(island).subspan(own)) == union_area(island);
+    if (adds_nothing) return;
     Point anchor = extent.centre();
     for (const Via& via : wiring_.vias) {
       const ViaType& type = chip_.via_types[via.type];
@@ -200,6 +208,7 @@ Wiring draw_tree(const Chip& chip, const Tracks& tracks, const Terminals& termin
       if (stub == kNoStub) continue;
       const PlacedStub& placed = terminals.stubs[stub];
       if (const auto& via = placed.plan->via) wiring.vias.push_back({via->type, via->at + placed.corner});
+      if (const auto& patch = placed.plan->patch) wiring.patches.push_back({patch->layer, patch->box + placed.corner});
       for (Segment segment : placed.plan->segments) {
         segment.from = segment.from + placed.corner;
         segment.to = segment.to + placed.corner;
@@ -209,6 +218,7 @@ Wiring draw_tree(const Chip& chip, const Tracks& tracks, const Terminals& termin
   }
   join_segments(wiring.segments);
   sort_unique(wiring.vias);
+  sort_unique(wiring.patches);
   return wiring;
 }
 

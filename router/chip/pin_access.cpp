@@ -1,6 +1,7 @@
 #include "router/chip/pin_access.hpp"
 
 #include <array>
+#include <numeric>
 
 namespace gridroute::chip {
 namespace {
@@ -10,10 +11,12 @@ constexpr std::size_t kEnoughOnTrack = 6;
 constexpr std::size_t kEnoughOffTrack = 2;
 constexpr std::size_t kMostVias = 16;
 constexpr Cost kOffTrackCost = kPitchCost;
+constexpr Cost kOverhangCost = kPitchCost / 4;
 
 /// A stub before it is tested. It runs from `start`, in the pin, to `site`.
 struct Candidate {
-  int rank = 0;  ///< 0: a via on the site; 1: on the site's track; 2: off the tracks
+  bool off_track = false;  ///< or takes room from the next track in some other way
+  bool overhangs = false;  ///< the via's pad is not wholly on the pin
   Coord length = 0;
   int form = 0;
   Point site;
@@ -50,8 +53,13 @@ class StubPlanner {
                                 [&](const Neighbour& other) { return tracks_.rules[layer].clash(piece, other.piece); });
   }
 
-  [[nodiscard]] bool has_stub(int level, Point site) const {
-    return std::ranges::any_of(plans_, [&](const StubPlan& plan) { return plan.level == level && plan.site == site; });
+  [[nodiscard]] bool has_room(int level, Point site) const {
+    int taken = 0;
+    for (const StubPlan& plan : plans_) {
+      const bool overhangs = plan.via && plan.pieces.front().layer == around_.layer;
+      if (plan.level == level && plan.site == site) taken += overhangs ? 1 : 2;
+    }
+    return taken < 2;
   }
 
   /// Where between `low` and `high` a via whose pad spans [pad_low, pad_high] is worth trying, for a site at `wanted`:
@@ -104,17 +112,24 @@ class StubPlanner {
             const Box slimmest = upward ? forms[0].above.box : forms[0].below.box;
             const bool slim =
                 level.horizontal ? landing.height() <= slimmest.height() : landing.width() <= slimmest.width();
-            candidates.push_back({!on_track || !slim ? 2 : length > 0 ? 1 : 0, length, form, {site_x, site_y}, {x, y}});
+            const bool inside =
+                std::ranges::any_of(pin_, [&, at = Point{x, y}](const Box& box) { return box.contains(pad + at); });
+            candidates.push_back({!on_track || !slim, !inside, length, form, {site_x, site_y}, {x, y}});
           }
         }
       }
     }
     sort_unique(candidates);
     const std::size_t first = plans_.size();
+    // A pad that overhangs may clash with a neighbour's, so such stubs never count as enough, nor fill their site.
+    std::size_t sure = 0;
     for (const Candidate& candidate : candidates) {
-      if (candidate.rank > 0 && plans_.size() - first >= (candidate.rank == 1 ? kEnoughOnTrack : kEnoughOffTrack))
-        break;
-      if (!has_stub(lines.level, candidate.site)) try_via(lines.level, forms[candidate.form], upward, candidate);
+      const std::size_t count = plans_.size() - first;
+      const bool wanted = candidate.off_track ? count < kEnoughOffTrack ||
+                                                    (sure == 0 && (!candidate.overhangs || count < kEnoughOnTrack))
+                                              : count < kEnoughOnTrack || candidate.length == 0;
+      if (!wanted || !has_room(lines.level, candidate.site)) continue;
+      if (try_via(lines.level, forms[candidate.form], upward, candidate) && !candidate.overhangs) ++sure;
     }
     const std::size_t count = plans_.size() - first;
     if (count <= kMostVias) return;
@@ -123,7 +138,7 @@ class StubPlanner {
     plans_.resize(first + kMostVias);
   }
 
-  void try_via(int index, const ViaForm& form, bool upward, const Candidate& candidate) {
+  bool try_via(int index, const ViaForm& form, bool upward, const Candidate& candidate) {
     const Level& level = tracks_.levels[index];
     const Clearance& rules = tracks_.rules[level.layer];
     const Point start = candidate.start;
@@ -134,14 +149,16 @@ class StubPlanner {
     const Piece lead = rules.wire(hull(level.square.box + knee, level.square.box + candidate.site));
     const Piece cut = tracks_.rules[form.cut.layer].wire(form.cut.box + start);
     StubPlan plan{.level = index, .site = candidate.site, .via = Via{form.type, start}};
-    if (!is_clear(level.layer, landing) || !is_clear(level.layer, lead) || !is_clear(form.cut.layer, cut)) return;
-    if (!merge_with_pin({(upward ? form.below.box : form.above.box) + start}, plan)) return;
+    if (!is_clear(level.layer, landing) || !is_clear(level.layer, lead) || !is_clear(form.cut.layer, cut)) return false;
+    if (!land_on_pin((upward ? form.below.box : form.above.box) + start, start, plan)) return false;
     plan.pieces.push_back({form.cut.layer, cut});
     plan.pieces.push_back(
         {level.layer, {landing.box, landing.spacing, static_cast<Ends>(landing.ends | rules.alone(pad).ends)}});
     if (!landing.box.contains(lead.box)) plan.pieces.push_back({level.layer, lead});
-    plan.cost = kViaCost + tracks_.cost_of(candidate.length) + (candidate.rank == 2 ? kOffTrackCost : 0);
+    plan.cost = kViaCost + tracks_.cost_of(candidate.length) + (candidate.off_track ? kOffTrackCost : 0) +
+                (candidate.overhangs ? kOverhangCost : 0);
     accept(std::move(plan), {start, knee, candidate.site});
+    return true;
   }
 
   /// Wires that leave the pin along a track, or beside one and then over to it, to the first site that is clear.
@@ -162,7 +179,7 @@ class StubPlanner {
             if (!is_clear(level.layer, level.square + upright(*stop, track))) continue;
             const Coord length = std::abs(*stop - along) + std::abs(track - across);
             return candidates.push_back(
-                {track == across ? 1 : 2, length, 0, upright(*stop, track), upright(along, across)});
+                {track != across, false, length, 0, upright(*stop, track), upright(along, across)});
           }
         };
         const Coord inset = std::min(half, pin.width() / 2);
@@ -174,8 +191,8 @@ class StubPlanner {
     std::ranges::sort(candidates);
     const std::size_t first = plans_.size();
     for (const Candidate& candidate : candidates) {
-      if (candidate.rank == 1 ? plans_.size() - first >= kEnoughOnTrack : plans_.size() >= kEnoughOffTrack) break;
-      if (!has_stub(lines.level, candidate.site)) try_wire(lines.level, candidate);
+      if (!candidate.off_track ? plans_.size() - first >= kEnoughOnTrack : plans_.size() >= kEnoughOffTrack) break;
+      if (has_room(lines.level, candidate.site)) try_wire(lines.level, candidate);
     }
   }
 
@@ -188,7 +205,7 @@ class StubPlanner {
     if (!merge_with_pin({hull(square + start, square + knee), hull(square + knee, square + candidate.site)}, plan,
                         candidate.site))
       return;
-    plan.cost = tracks_.cost_of(candidate.length) + (candidate.rank == 2 ? kOffTrackCost : 0);
+    plan.cost = tracks_.cost_of(candidate.length) + (candidate.off_track ? kOffTrackCost : 0);
     accept(std::move(plan), {start, knee, candidate.site});
   }
 
@@ -207,16 +224,11 @@ class StubPlanner {
   bool merge_with_pin(std::initializer_list<Box> added, StubPlan& plan, std::optional<Point> site = {}) const {
     const Clearance& rules = tracks_.rules[around_.layer];
     const std::span<const Neighbour> neighbours = neighbours_on(around_.layer);
-    const auto is_in_pin = [&](const Box& box) {
-      return std::ranges::any_of(neighbours,
-                                 [&](const Neighbour& other) { return other.own && other.piece.box.contains(box); });
-    };
-    if (std::ranges::all_of(added, is_in_pin)) return true;
     const Box extent = hull(*added.begin(), *std::rbegin(added));
     std::vector<Box> merged(added);
     for (const Neighbour& other : neighbours) {
       if (other.own) {
-        if (other.piece.box.touches(extent.grown(rules.range(rules.least())))) merged.push_back(other.piece.box);
+        if (other.piece.box.touches(extent.grown(rules.range(other.piece.spacing)))) merged.push_back(other.piece.box);
       } else if (std::ranges::any_of(added,
                                      [&](const Box& box) { return rules.clash(rules.wire(box), other.piece); })) {
         return false;
@@ -235,6 +247,35 @@ class StubPlanner {
       plan.pieces.push_back({around_.layer, piece});
     }
     return true;
+  }
+
+  [[nodiscard]] bool is_in_pin(const Box& box) const {
+    return std::ranges::any_of(neighbours_on(around_.layer),
+                               [&](const Neighbour& other) { return other.own && other.piece.box.contains(box); });
+  }
+
+  /// A pin may be below the minimum area as long as nothing is added to it. If a pad is, a patch makes up the rest.
+  bool land_on_pin(const Box& pad, Point via, StubPlan& plan) const {
+    const Layer& layer = chip_.layers[around_.layer];
+    if (is_in_pin(pad)) return true;
+    std::vector<Box> boxes = pin_;
+    boxes.push_back(pad);
+    const Area lack = layer.min_area == 0 ? 0 : layer.min_area - union_area(boxes);
+    if (lack <= 0) return merge_with_pin({pad}, plan);
+    const Box island = std::accumulate(boxes.begin(), boxes.end(), pad, hull);
+    const Coord more = tracks_.snapped_up(static_cast<Coord>(std::min<Area>(lack / layer.width + 1, kMaxCoord)));
+    const Coord half = tracks_.snapped_up(more / 2);
+    const Box square = Box{}.grown(layer.width / 2) + via;
+    for (const bool horizontal : {layer.horizontal, !layer.horizontal}) {
+      for (const auto& [before, after] : {std::pair(half, half), std::pair(more, 0), std::pair(0, more)}) {
+        const Box patch = horizontal ? Box{island.x0 - before, square.y0, island.x1 + after, square.y1}
+                                     : Box{square.x0, island.y0 - before, square.x1, island.y1 + after};
+        plan.patch = Shape{around_.layer, patch};
+        plan.pieces.clear();
+        if (merge_with_pin({pad, patch}, plan)) return true;
+      }
+    }
+    return false;
   }
 
   /// The part of a piece that lies in `extent`. The rest is the pin as it was.

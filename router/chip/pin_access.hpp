@@ -14,6 +14,7 @@ struct StubPlan {
   Point site;
   Cost cost = 0;
   std::optional<Via> via;
+  std::optional<Shape> patch;  ///< on a pin that is too small
   std::vector<Segment> segments;
   std::vector<LayerPiece> pieces;  ///< what it denies to other nets
 };
@@ -50,7 +51,7 @@ struct Surroundings {
 std::pair<Surroundings, Point> survey(const Chip& chip, const Tracks& tracks, const Obstacles& obstacles, NetId net,
                                       int layer, std::span<const Box> boxes);
 
-/// The best stubs that break no rule, at most one to a site.
+/// The best stubs that break no rule.
 std::vector<StubPlan> plan_stubs(const Chip& chip, const Tracks& tracks, const Surroundings& surroundings);
 
 }  // namespace gridroute::chip

@@ -73,7 +73,7 @@ class ChipRouter {
   RouteResult run() {
     router_.run();
     Verdict verdict = draw_and_check();
-    for (int round = 1; rip_up_faults(verdict); ++round) {
+    for (int round = 1; KNOB("FB", 1) > 0 && rip_up_faults(verdict); ++round) {
       if (round <= kMendingRounds && !router_.stopped()) mend();
       verdict = draw_and_check();
     }

@@ -74,7 +74,9 @@ std::pair<Surroundings, Point> survey(const Chip& chip, const Tracks& tracks, co
       for (const ViaForm& form : tracks.vias[std::min(layer, level.layer)])
         pads = hull(pads, hull(form.below.box, form.above.box));
       const Coord pad = std::max({-pads.x0, -pads.y0, pads.x1, pads.y1});
-      near_pin = hull(near_pin, pin.grown(pad));
+      const Layer& own = chip.layers[layer];
+      const Area lack = own.min_area - std::ranges::max(boxes, {}, &Box::area).area();
+      near_pin = hull(near_pin, pin.grown(pad + static_cast<Coord>(std::clamp<Area>(lack / own.width, 0, kMaxCoord))));
       gather((layer + level.layer) / 2, pin.grown(pad));
       gather(level.layer, sites.grown(pad));
     }
