@@ -58,8 +58,12 @@ class BucketQueue {
     if (used_ == entries_.size()) [[unlikely]] {
       entries_.resize(2 * used_ + 1024);
     }
-    entries_[used_] = {state, (word & bit) != 0 ? heads_[key] : kEnd};
-    heads_[key] = used_++;
+    const bool reuse = free_ != kEnd;
+    const std::uint32_t slot = reuse ? free_ : used_;
+    used_ += static_cast<std::uint32_t>(!reuse);
+    free_ = reuse ? entries_[slot].next : kEnd;
+    entries_[slot] = {state, (word & bit) != 0 ? heads_[key] : kEnd};
+    heads_[key] = slot;
     word |= bit;
     lowest_ = std::min(lowest_, key);
     highest_ = std::max(highest_, key);
@@ -70,9 +74,12 @@ class BucketQueue {
     std::uint32_t word = lowest_ / 64;
     while (filled_[word] == 0) ++word;
     lowest_ = word * 64 + std::countr_zero(filled_[word]);
-    const Entry& entry = entries_[heads_[lowest_]];
+    const std::uint32_t slot = heads_[lowest_];
+    Entry& entry = entries_[slot];
     heads_[lowest_] = entry.next;
     filled_[word] ^= std::uint64_t{entry.next == kEnd} << (lowest_ % 64);
+    entry.next = free_;
+    free_ = slot;
     --size_;
     return entry.state;
   }
@@ -80,6 +87,7 @@ class BucketQueue {
   void clear() {
     if (size_ != 0) std::fill(filled_.begin() + lowest_ / 64, filled_.begin() + highest_ / 64 + 1, 0);
     lowest_ = kMaxKey;
+    free_ = kEnd;
     highest_ = size_ = used_ = 0;
   }
 
@@ -105,6 +113,7 @@ class BucketQueue {
   std::uint32_t highest_ = 0;
   std::uint32_t size_ = 0;
   std::uint32_t used_ = 0;
+  std::uint32_t free_ = kEnd;  // popped entries are used again while they are in the cache
 };
 
 }  // namespace gridroute

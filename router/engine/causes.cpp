@@ -1,5 +1,7 @@
 #include "router/engine/causes.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -35,9 +37,9 @@ std::string Cause::text(const std::function<std::string(NetId)>& name) const {
   if (in_the_way.empty()) return "no legal path was found";
   std::string clause = in_the_way.size() == 1 ? "blocked by net " : "blocked by nets ";
   for (std::size_t index = 0; index < std::min(in_the_way.size(), kNetsNamed); ++index) {
-    clause += (index == 0 ? "" : ", ") + name(in_the_way[index]);
+    clause.append(index == 0 ? "" : ", ").append(name(in_the_way[index]));
   }
-  if (in_the_way.size() > kNetsNamed) clause += " and " + std::to_string(in_the_way.size() - kNetsNamed) + " more";
+  if (in_the_way.size() > kNetsNamed) clause += fmt::format(" and {} more", in_the_way.size() - kNetsNamed);
   return clause;
 }
 

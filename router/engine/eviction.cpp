@@ -6,30 +6,22 @@
 
 namespace gridroute {
 
-std::vector<NetId> evict(Job& job, NetId intruder, std::span<const Node> contested, const Method& method, int mend,
-                         bool all_or_nothing) {
+std::vector<Victim> cut_victims(Job& job, NetId intruder, std::span<const Node> contested, int mend, std::size_t most) {
   Wiring& wiring = job.wiring();
-  std::vector<NetId> victims = nets_in_conflict(wiring, intruder, contested);
-  job.random().shuffle(victims);
+  std::vector<NetId> nets = nets_in_conflict(wiring, intruder, contested);
+  if (nets.size() > most) return {};
+  job.random().shuffle(nets);
   const Window near = surroundings(wiring, contested);
-  std::vector<Draft> drafts;
-  std::vector<int> open_before;
-  for (const NetId net : victims) {
-    open_before.push_back(wiring.open(net));
-    drafts.emplace_back(wiring.tree(net), wiring.terminals(net), stretches_in_conflict(wiring, net, mend, near, false));
+  std::vector<Victim> victims;
+  victims.reserve(nets.size());
+  for (const NetId net : nets) {
+    const Tree& tree = wiring.tree(net);
+    victims.push_back(
+        {net, tree, {tree, wiring.terminals(net), stretches_in_conflict(wiring, net, mend, near, false)}});
     // The first to be mended needs the room that the others leave.
-    if (drafts.size() > 1) wiring.commit(net, {drafts.back().branches()});
+    if (victims.size() > 1) wiring.commit(net, {victims.back().draft.branches()});
   }
-  std::vector<NetId> losers;
-  for (std::size_t index = 0; index < victims.size(); ++index) {
-    const NetId net = victims[index];
-    job.joiner().mend(net, drafts[index], method);
-    Tree tree = drafts[index].finish();
-    if (open_connections(tree, wiring.terminals(net)) > open_before[index]) losers.push_back(net);
-    if (all_or_nothing && !losers.empty()) break;
-    wiring.commit(net, std::move(tree));
-  }
-  return losers;
+  return victims;
 }
 
 bool trial_has_conflicts(const Wiring& wiring) {

@@ -7,11 +7,17 @@
 
 namespace gridroute {
 
-/// Clears the way for a net's path that has been committed over others, with conflicts at `contested`. The stretches
-/// that it crosses are cut out and mended without overlap; a branch that cannot be mended is dropped. Returns the nets
-/// that lost a connection so, or stops at the first of them if `all_or_nothing`.
-std::vector<NetId> evict(Job& job, NetId intruder, std::span<const Node> contested, const Method& method, int mend,
-                         bool all_or_nothing);
+/// A net that has had to give way.
+struct Victim {
+  NetId net;
+  Tree before;
+  Draft draft;  ///< to be mended, finished and committed
+};
+
+/// Clears the way for a net's path that has been committed over others, with conflicts at `contested`: cuts the
+/// stretches that it crosses, and `mend` nodes more, out of the other nets. They come in random order. If there are
+/// more than `most`, nothing is cut.
+std::vector<Victim> cut_victims(Job& job, NetId intruder, std::span<const Node> contested, int mend, std::size_t most);
 
 /// Whether the trial that is under way has left any conflict.
 bool trial_has_conflicts(const Wiring& wiring);

@@ -1,12 +1,15 @@
 #include "router/engine/job.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace gridroute {
 namespace {
 
 constexpr std::size_t kBatchesInPass = 16;
 constexpr std::size_t kLargestBatch = 4096;
+constexpr double kPatiencePerConnection = 25'000;
+constexpr int kPatientConnections = 160;
 constexpr double kGreedyWeight = 16;
 
 std::vector<SketchLine> sketch(const Wiring& wiring) {
@@ -55,6 +58,10 @@ double Job::effort() const {
   }
 }
 
+double Job::patience() const {
+  return tuning().patience * effort() * kPatiencePerConnection * std::min(wiring_.connections(), kPatientConnections);
+}
+
 void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Validator& valid) {
   const std::size_t batch_size = std::clamp<std::size_t>(nets.size() / kBatchesInPass, 1, kLargestBatch);
   const std::uint64_t seed = random_.next();
@@ -64,9 +71,9 @@ void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Valida
     const auto rest = nets.subspan(first, std::min(batch_size, nets.size() - first));
     batch.assign(rest.begin(), rest.end());
     if (batch.size() > 64) {  // Neighbours in turn find the cache warm.
-      std::ranges::stable_sort(batch, {}, [&](NetId net) {
+      std::ranges::sort(batch, {}, [&](NetId net) {
         const Window& pin = wiring_.terminal_box(net, 0);
-        return std::pair(pin.y0 / 128, pin.x0);
+        return std::tuple(pin.y0 / 128, pin.x0, net);
       });
     }
     plans.assign(batch.size(), std::nullopt);

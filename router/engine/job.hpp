@@ -41,6 +41,9 @@ class Job {
   /// What the effort option multiplies budgets by.
   [[nodiscard]] double effort() const;
 
+  /// The work that a stage may spend on what will not settle. The more connections, the more ways there are to try.
+  [[nodiscard]] double patience() const;
+
   /// Plans and commits each net in turn. Batches of them are planned at once, on all threads, against the same wiring.
   /// A batch is a small share of the nets, so that few plans clash, and does not depend on the number of threads.
   void reroute(std::span<const NetId> nets, const Planner& plan, const Validator& valid = {});

@@ -12,24 +12,36 @@
 
 namespace gridroute {
 
+/// What a search knows of a node, packed so that one comparison tells whether a new way there is better: from the top,
+/// the search's stamp, whether the node is closed, the cost counted downwards, the move, and whether it is a target.
+class Label {
+ public:
+  enum class Role : std::uint8_t { plain, target, toll_target };
+
+  Label(std::uint16_t stamp, Cost cost, Move move, Role role = Role::plain)
+      : bits_(std::uint64_t{stamp} << 48U | std::uint64_t{kNoLimit - cost} << 16U | std::uint64_t{move} << 8U |
+              static_cast<std::uint64_t>(role)) {}
+
+  [[nodiscard]] std::uint16_t stamp() const { return bits_ >> 48U; }
+  [[nodiscard]] bool closed() const { return (bits_ & kClosed) != 0; }
+  [[nodiscard]] Cost cost() const { return kNoLimit - (static_cast<Cost>(bits_ >> 16U) & kNoLimit); }
+  [[nodiscard]] Move move() const { return static_cast<Move>(bits_ >> 8U); }
+  [[nodiscard]] Role role() const { return static_cast<Role>(bits_ & 0xFFU); }
+  [[nodiscard]] bool beats(Label old) const { return bits_ > (old.bits_ | 0xFFFFU); }
+
+  void close() { bits_ |= kClosed; }
+  void replace(Label better) { bits_ = better.bits_ | (stamp() == better.stamp() ? bits_ & 0xFFU : 0); }
+
+ private:
+  static constexpr std::uint64_t kClosed = std::uint64_t{1} << 47U;
+  std::uint64_t bits_;
+};
+
 /// One search's labels and queue. Labels are indexed within the window and stamped, so the same warm memory serves
 /// search after search without clearing.
 struct FrontMemory {
-  static constexpr std::uint8_t kClosed = 1;
-  static constexpr std::uint8_t kTarget = 2;
-  static constexpr std::uint8_t kToll = 4;  ///< the target costs something to enter
-
-  struct Label {
-    Cost cost;
-    std::uint16_t stamp;
-    Move move;
-    std::uint8_t flags;
-  };
-
-  struct State {
-    Node node;
-    std::uint16_t paid = 0;  ///< 1: stands for the terminal behind a toll target
-  };
+  /// A node, packed into a register. The top bit makes it stand for the terminal behind a toll target.
+  enum class State : std::uint64_t {};
 
   void begin(std::size_t size) {
     if (size > labels.size() || ++stamp == 0) {
@@ -66,12 +78,13 @@ class Front {
         y0_(query.window.y0),
         width_(query.window.width()),
         height_(query.window.height()),
+        plane_(std::size_t{width_} * height_),
         weight_(static_cast<std::uint64_t>(query.prices.weight * 256)),
         pressure_(query.prices.pressure),
         history_mask_(query.prices.history ? ~Cost{0} : 0),
-        limit_(query.prices.limit),
-        step_(step) {
-    memory.begin(std::size_t{width_} * height_ * layers);
+        pressure_per_step_((std::uint64_t{pressure_} << 8U) / step),
+        limit_(query.prices.limit) {
+    memory.begin(plane_ * layers);
     labels_ = memory.labels.data();
     stamp_ = memory.stamp;
     for (const Access& access : targets_) mark_target(access);
@@ -82,11 +95,11 @@ class Front {
   }
 
   /// Searches on. `answer` gets the work done, and the path if there is one.
-  [[gnu::flatten]] SearchEnd advance(std::uint64_t budget, Answer& answer) {
-    const auto outcome = best_first(*this, memory_.open, budget);
+  SearchEnd advance(std::uint64_t budget, Answer& answer) {
+    const auto outcome = search(budget);
     answer.expanded += outcome.expanded;
     level_ = std::max(level_, memory_.open.level());
-    if (outcome.end == SearchEnd::found) trace_back(outcome.goal.node, answer);
+    if (outcome.end == SearchEnd::found) trace_back(node_of(outcome.goal), answer);
     return outcome.end;
   }
 
@@ -95,44 +108,57 @@ class Front {
   [[nodiscard]] bool met_window() const { return met_window_; }
 
   bool close(State state) {
-    Label& label = label_of(state.node);
-    if ((label.flags & FrontMemory::kClosed) != 0) return state.paid != 0;
-    label.flags |= FrontMemory::kClosed;
+    Label& label = label_of(node_of(state));
+    if (label.closed()) return is_paid(state);
+    label.close();
     return true;
   }
 
-  bool is_goal(State state) {
-    return state.paid != 0 || (label_of(state.node).flags & ~FrontMemory::kClosed) == FrontMemory::kTarget;
-  }
+  bool is_goal(State state) { return is_paid(state) || label_of(node_of(state)).role() == Label::Role::target; }
 
   void expand(State state, BucketQueue<State>& open) {
-    const Label here = label_of(state.node);
-    if ((here.flags & FrontMemory::kToll) != 0) [[unlikely]] {
-      const Cost cost = here.cost + toll_of(*cheapest_target(state.node));
-      if (cost < limit_) open.push(cost, {state.node, 1});
+    const Node node = node_of(state);
+    const Label here = label_of(node);
+    if (here.role() == Label::Role::toll_target) [[unlikely]] {
+      const Cost cost = here.cost() + original_->toll_at(node);
+      if (cost < limit_) open.push(cost, State{static_cast<std::uint64_t>(state) | kPaid});
     }
-    view_.for_each_step(state.node, here.move, [&](const Step& step) {
-      if (step.to.x - x0_ >= width_ || step.to.y - y0_ >= height_) {
+    view_.for_each_step(node, here.move(), [&](const Step& step) {
+      if (step.to.x - x0_ >= width_ || step.to.y - y0_ >= height_) [[unlikely]] {
         met_window_ = true;
-      } else if (step.overlap == 0) {
-        improve(step.to, here.cost + step.cost + (step.history & history_mask_), step.move, open);
-      } else if (pressure_ != kForbidden) {
-        improve(step.to, here.cost + step.cost + surcharge(step.overlap, step.history), step.move, open);
+      } else if (step.overlap == 0 || pressure_ != kForbidden) {
+        improve(step.to, here.cost() + step.cost + surcharge(step.overlap, step.history), step.move, open);
       }
     });
   }
 
  private:
-  using Label = FrontMemory::Label;
+  static constexpr std::uint64_t kPaid = std::uint64_t{1} << 63U;
+
+  static State state_of(Node n) { return State{n.x | std::uint64_t{n.y} << 16U | std::uint64_t{n.layer} << 32U}; }
+  static Node node_of(State state) {
+    const auto bits = static_cast<std::uint64_t>(state);
+    return node_at(static_cast<int>(bits), static_cast<int>(bits >> 16U), static_cast<int>(bits >> 32U));
+  }
+  static bool is_paid(State state) { return (static_cast<std::uint64_t>(state) & kPaid) != 0; }
+
+  /// Runs on a copy whose address never escapes, so that stores to labels force no field to be read again.
+  [[gnu::flatten, gnu::noinline]] SearchOutcome<State> search(std::uint64_t budget) {
+    Front local = *this;
+    local.original_ = this;
+    const auto outcome = best_first(local, memory_.open, budget);
+    met_window_ = local.met_window_;
+    return outcome;
+  }
 
   Label& label_of(Node node) {
-    return labels_[(std::size_t{node.layer} * height_ + (node.y - y0_)) * width_ + (node.x - x0_)];
+    return labels_[node.layer * plane_ + std::size_t{node.y - y0_} * width_ + (node.x - x0_)];
   }
 
   /// PathFinder's price, (1 + history) x (1 + pressure x overlap), less the plain step.
   [[nodiscard]] Cost surcharge(unsigned overlap, Cost history) const {
     history &= history_mask_;
-    const std::uint64_t price = std::uint64_t{pressure_} * overlap * (step_ + history) / step_;
+    const std::uint64_t price = overlap * (pressure_ + (pressure_per_step_ * history >> 8U));
     return history + static_cast<Cost>(std::min<std::uint64_t>(price, 1U << 18U));
   }
 
@@ -145,23 +171,19 @@ class Front {
 
   void mark_target(const Access& access) {
     const Cost toll = toll_of(access);
-    if (toll >= limit_) return;
     Label& label = label_of(access.node);
-    if (toll == 0) {
-      label = {kNoLimit, stamp_, kNoMove, FrontMemory::kTarget};
-    } else if (label.stamp != stamp_) {
-      label = {kNoLimit, stamp_, kNoMove, FrontMemory::kTarget | FrontMemory::kToll};
-    }
+    if (toll >= limit_ || (toll > 0 && label.stamp() == stamp_)) return;
+    label = {stamp_, kNoLimit, kNoMove, toll == 0 ? Label::Role::target : Label::Role::toll_target};
   }
 
   void improve(Node node, Cost cost, Move move, BucketQueue<State>& open) {
     Label& label = label_of(node);
-    const bool seen = label.stamp == stamp_;
-    if (seen && (label.cost <= cost || (label.flags & FrontMemory::kClosed) != 0)) return;
+    const Label better(stamp_, cost, move);
+    if (!better.beats(label)) return;
     const Cost estimate = view_.estimate(node, aim_);
     if (cost + estimate >= limit_) return;
-    label = {cost, stamp_, move, seen ? label.flags : std::uint8_t{0}};
-    open.push(cost + static_cast<Cost>(estimate * weight_ / 256), {node, 0});
+    label.replace(better);
+    open.push(cost + static_cast<Cost>(estimate * weight_ / 256), state_of(node));
   }
 
   const Access* cheapest_at(Node node, std::span<const Access> accesses, const Access* best = nullptr) const {
@@ -171,24 +193,27 @@ class Front {
     return best;
   }
 
-  [[gnu::noinline]] const Access* cheapest_target(Node node) const {
+  const Access* cheapest_target(Node node) const {
     return cheapest_at(node, query_.others, cheapest_at(node, targets_));
   }
+  [[gnu::noinline]] Cost toll_at(Node node) const { return toll_of(*cheapest_target(node)); }
 
-  [[gnu::noinline]] void trace_back(Node node, Answer& answer) {
+  void trace_back(Node node, Answer& answer) {
     answer.first = cheapest_target(node);
-    answer.cost = label_of(node).cost + toll_of(*answer.first);
+    answer.cost = label_of(node).cost() + toll_of(*answer.first);
+    answer.nodes.reserve(64);
     answer.nodes.push_back(node);
-    for (Move move = label_of(node).move; move != kNoMove; move = label_of(node).move) {
+    for (Move move = label_of(node).move(); move != kNoMove; move = label_of(node).move()) {
       node = view_.step_back(node, move);
       answer.nodes.push_back(node);
     }
     answer.last = cheapest_at(node, sources_);
   }
 
-  const View& view_;
+  View view_;
   const Query& query_;
   FrontMemory& memory_;
+  const Front* original_ = nullptr;
   std::span<const Access> sources_;
   std::span<const Access> targets_;
   Aim aim_;
@@ -196,11 +221,12 @@ class Front {
   unsigned y0_;
   unsigned width_;
   unsigned height_;
+  std::size_t plane_;
   std::uint64_t weight_;
   Cost pressure_;
   Cost history_mask_;
+  std::uint64_t pressure_per_step_;  // in 256ths
   Cost limit_;
-  Cost step_;
   Label* labels_ = nullptr;
   std::uint16_t stamp_ = 0;
   Cost level_ = 0;
@@ -230,7 +256,7 @@ Answer search_lattice(const View& view, const Query& query, int layers, Cost ste
 
 /// What a search would pay for the nodes of a path, overlap and history aside.
 template <NetView View>
-Cost cost_of_steps(const View& view, std::span<const Node> nodes, Cost step) {
+[[gnu::flatten]] Cost cost_of_steps(const View& view, std::span<const Node> nodes, Cost step) {
   Cost total = 0;
   Move arrived = kNoMove;
   for (std::size_t i = 1; i < nodes.size(); ++i) {

@@ -15,16 +15,21 @@ namespace {
 class Negotiation {
  public:
   explicit Negotiation(Job& job)
-      : job_(job), wiring_(job.wiring()), pressure_(KNOB("P0", job.tuning().first_pressure)) {}
+      : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(KNOB("P0", tuning_.first_pressure)) {}
 
   void run() {
     route_open_connections();
-    const std::uint64_t first_work = job_.work() - start_;
+    const double patience = KNOB("NPAT", 1) * job_.patience();
     while (!suspects_.empty() && !job_.must_stop()) {
       ++pass_;
-      TRACE("pass %d nets %zu nodes %zu pressure %.2f work %.2fM\n", pass_, suspects_.size(), contested_, pressure_,
-            job_.work() * 1e-6);
-      if (stalled(first_work)) break;
+      if (KNOB("TRACE", 0) > 1)
+        TRACE("pass %d nets %zu nodes %zu pressure %.2f work %.2fM\n", pass_, suspects_.size(), contested_, pressure_,
+              job_.work() * 1e-6);
+      if (stalled()) {
+        TRACE("stalled: pass %d nets %zu best %zu work %.2fM\n", pass_, suspects_.size(), least_, job_.work() * 1e-6);
+        if (static_cast<double>(job_.work() - start_) > patience) break;
+        reheat();
+      }
       raise_pressure();
       mend_conflicts();
     }
@@ -112,33 +117,40 @@ class Negotiation {
     }
   }
 
+  /// A slowly rising price settles more than a quick one, but takes more passes. So cheap passes raise it gently.
   void raise_pressure() {
-    const Tuning& tuning = job_.tuning();
-    pressure_ = std::min(pressure_ * KNOB("G", tuning.pressure_growth), KNOB("PMAX", tuning.max_pressure));
+    const double haste = static_cast<double>(job_.work() - last_work_) / (KNOB("W0", 1e6) * job_.effort());
+    last_work_ = job_.work();
+    const double growth = std::min(std::max(1 + haste, KNOB("GMIN", 1.03)), KNOB("G", tuning_.pressure_growth));
+    pressure_ = std::min(pressure_ * growth, KNOB("PMAX", tuning_.max_pressure));
   }
 
-  bool stalled(std::uint64_t first_work) {
-    if (suspects_.size() < least_) {
+  /// While overlap is cheap, conflicts may well spread before they fall. So only the top price can stall.
+  bool stalled() {
+    if (pressure_ < KNOB("PMAX", tuning_.max_pressure) || suspects_.size() + least_ / 32 < least_) {
       least_ = suspects_.size();
       best_pass_ = pass_;
-      best_work_ = job_.work();
     }
-    const double patience = job_.tuning().patience * job_.effort();
-    return pass_ - best_pass_ > 6 * std::sqrt(patience) &&
-           static_cast<double>(job_.work() - best_work_) >
-               patience * (KNOB("NPAT", 1e6) + static_cast<double>(first_work));
+    return pass_ - best_pass_ > KNOB("NP", 4) * std::sqrt(tuning_.patience * job_.effort());
+  }
+
+  /// Starts the schedule again from the present paths, which lets a knot come loose.
+  void reheat() {
+    pressure_ = KNOB("REP", 2) * tuning_.first_pressure;
+    wiring_.space().clear_history();
   }
 
   Job& job_;
   Wiring& wiring_;
+  const Tuning& tuning_;
   double pressure_;
   std::uint64_t start_ = job_.work();
   std::vector<NetId> suspects_;  // the nets that may be in conflict
   std::size_t contested_ = 0;    // their nodes in conflict
+  std::uint64_t last_work_ = start_;
   int pass_ = 1;
   std::size_t least_ = SIZE_MAX;
   int best_pass_ = 0;
-  std::uint64_t best_work_ = 0;
 };
 
 }  // namespace

@@ -17,8 +17,7 @@ class Repair {
 
   void run() {
     if (wiring_.wanted() == 0) return;
-    const double patience =
-        tuning_.patience * job_.effort() * (KNOB("RPAT", 3e6) + static_cast<double>(job_.work()) / 2);
+    const double patience = KNOB("RPAT", 1) * job_.patience();
     wiring_.space().clear_history();
     join_where_there_is_room();
     int least = wiring_.wanted();
@@ -96,7 +95,12 @@ class Repair {
     wiring_.commit(net, std::move(tree));
     if (contested.empty()) return {};
     for (const Node node : contested) wiring_.space().add_history(node, job_.steps(KNOB("RH", tuning_.history)));
-    return evict(job_, net, contested, legal(), tuning_.mend << random.below(4), false);
+    std::vector<NetId> losers;
+    for (Victim& victim : cut_victims(job_, net, contested, tuning_.mend << random.below(4), SIZE_MAX)) {
+      if (!job_.joiner().mend(victim.net, victim.draft, legal())) losers.push_back(victim.net);
+      wiring_.commit(victim.net, victim.draft.finish());
+    }
+    return losers;
   }
 
   Job& job_;

@@ -16,7 +16,7 @@ std::vector<NetId> nets_to_route(Job& job, Order order) {
       const Window span = wiring.span(net);
       key[net] = (span.width() + span.height()) * (order == Order::shortest ? 1 : -1);
     }
-    std::ranges::stable_sort(nets, {}, [&](NetId net) { return key[net]; });
+    std::ranges::sort(nets, {}, [&](NetId net) { return std::pair(key[net], net); });
   }
   return nets;
 }

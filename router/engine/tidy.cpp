@@ -34,51 +34,69 @@ std::int64_t saving(const Wiring& wiring, NetId net, const Tree& before, const T
   return sum;
 }
 
+/// What a branch costs, and how much of that it would save on an empty lattice.
+struct Price {
+  Cost cost = 0;
+  Cost excess = 0;
+};
+
+Price price_of(const Wiring& wiring, NetId net, const Branch& branch) {
+  Aim end;
+  end.add(branch.path->nodes.back());
+  const Cost cost = true_cost(wiring, net, branch);
+  return {cost, cost - std::min(cost, wiring.space().estimate(net, branch.path->nodes.front(), end))};
+}
+
 class Tidying {
  public:
-  explicit Tidying(Job& job) : job_(job), wiring_(job.wiring()), tuning_(job.tuning()) {}
+  explicit Tidying(Job& job)
+      : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), effort_(tuning_.polish * job.effort()) {
+    double nodes = 0;
+    for (const NetId net : wiring_.nets()) {
+      for (const Branch& branch : wiring_.tree(net).branches) nodes += static_cast<double>(branch.path->nodes.size());
+    }
+    allowance_ = effort_ * (std::min(KNOB("TB", 1e6), KNOB("TBN", 300) * nodes) + KNOB("TBL", 0.5) * nodes);
+  }
 
   void run() {
-    const double effort = tuning_.polish * job_.effort();
-    const std::uint64_t start = job_.work();
-    const double allowance = effort * KNOB("TB", 1e6);
-    const auto spent = [&] { return static_cast<double>(job_.work() - start); };
-    for (int pass = 1; pass <= 8 && !job_.must_stop(); ++pass) {
+    for (int pass = 1; goes_on(); ++pass) {
       job_.report("tidy", pass, wiring_.open());
-      const double before = spent();
-      const std::int64_t saved = exchange_branches();
-      TRACE("tidy %d saved %.1f work %.2fM\n", pass, (double)saved / tuning_.step, job_.work() * 1e-6);
-      // Go on while a step is saved for little work.
-      if (static_cast<double>(saved) / tuning_.step * KNOB("TY", 100) * effort <=
-              spent() - before - std::max(0.0, allowance - spent()) ||
-          saved == 0)
-        break;
+      const std::int64_t before = saved_;
+      const std::uint64_t work = job_.work();
+      const bool pushes = pass % 2 == 0;
+      pushes ? push_branches(pass) : exchange_branches();
+      TRACE("tidy %d saved %.1f work %.2fM\n", pass, (double)(saved_ - before) / tuning_.step,
+            (job_.work() - start_) * 1e-6);
+      if (job_.work() == work) break;
     }
-    shake(allowance);
   }
 
  private:
-  /// One pass over all branches, which returns what it saved.
-  std::int64_t exchange_branches() {
+  /// Tidying starts with an allowance of work, and earns more by what it saves.
+  [[nodiscard]] bool goes_on() const {
+    const double earned = effort_ * KNOB("TY", 100) * static_cast<double>(saved_) / tuning_.step;
+    return static_cast<double>(job_.work() - start_) < allowance_ + earned && !job_.must_stop();
+  }
+
+  void exchange_branches() {
     std::vector<NetId> nets = wiring_.nets();
     job_.random().shuffle(nets);
     std::vector<std::int64_t> savings(wiring_.space().net_count());
-    std::int64_t total = 0;
     job_.reroute(
         nets, [&](NetId net, Joiner& joiner, Random&) { return tidied(net, joiner, savings[net]); },
         [&](NetId net, const Tree& tree) {
           if (!new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty()) return false;
-          total += savings[net];
+          saved_ += savings[net];
           return true;
         });
-    return total;
   }
 
-  [[nodiscard]] Method method(Cost limit, std::size_t nodes) const {
+  /// For a search that may cost up to `limit`, of which `slack` is left for detours.
+  [[nodiscard]] Method method(Cost limit, Cost slack) const {
+    const double steps = static_cast<double>(limit) / tuning_.step + 20;
     return {.prices = {Purpose::tidy, kForbidden, false, job_.weight(KNOB("TW", tuning_.tidy_weight)), limit,
-                       static_cast<std::uint64_t>(tuning_.polish * job_.effort() * KNOB("TN", 20) *
-                                                  static_cast<double>(nodes + 20))},
-            .margin = tuning_.margin,
+                       static_cast<std::uint64_t>(job_.effort() * KNOB("TN", 20) * steps)},
+            .margin = std::clamp(static_cast<int>(slack / tuning_.step / 2), tuning_.margin, 4 * tuning_.margin),
             .max_margin = 0};
   }
 
@@ -88,17 +106,17 @@ class Tidying {
     for (std::size_t turn = 0, index = 0; turn < original.branches.size(); ++turn) {
       const Tree& tree = best ? *best : original;
       if (index >= tree.branches.size()) break;
-      const Branch& branch = tree.branches[index];
-      const Cost cost = true_cost(wiring_, net, branch);
-      const std::array cut{whole_branch(tree, index)};
-      Draft draft(tree, wiring_.terminals(net), cut);
-      if (joiner.mend(net, draft, method(cost, branch.path->nodes.size()))) {
-        Tree candidate = draft.finish();
-        const std::int64_t gain = saving(wiring_, net, tree, candidate);
-        if (gain > 0 && new_conflicts(wiring_, net, candidate, tree).empty()) {
-          saved += gain;
-          best = std::move(candidate);
-          continue;  // The next branch has moved up to this index.
+      const Price price = price_of(wiring_, net, tree.branches[index]);
+      if (tree.branches.size() > 1 || price.excess > 0) {
+        const std::array cut{whole_branch(tree, index)};
+        Draft draft(tree, wiring_.terminals(net), cut);
+        if (joiner.mend(net, draft, method(price.cost, price.excess))) {
+          Tree candidate = draft.finish();
+          if (new_conflicts(wiring_, net, candidate, tree).empty()) {
+            saved += joiner.unspent();
+            best = std::move(candidate);
+            continue;  // The next branch has moved up to this index.
+          }
         }
       }
       ++index;
@@ -106,66 +124,84 @@ class Tidying {
     return best;
   }
 
-  /// Lets branches push others aside, where that is cheaper for all of them together.
-  void shake(double allowance) {
-    std::vector<NetId> nets;
-    for (const NetId net : wiring_.nets()) nets.insert(nets.end(), wiring_.tree(net).branches.size(), net);
-    const std::uint64_t start = job_.work();
-    std::size_t idle = 0;
-    int tries = 0;
-    std::int64_t total = 0;
-    while (idle < KNOB("IDLE", 20) * nets.size() && static_cast<double>(job_.work() - start) < allowance &&
-           !job_.must_stop()) {
+  /// Lets branches push others aside, where that is cheaper for all together. The wasteful ones get the most turns.
+  void push_branches(int pass) {
+    std::vector<std::pair<NetId, std::size_t>> branches;
+    std::vector<double> odds;
+    for (const NetId net : wiring_.nets()) {
+      for (std::size_t index = 0; index < wiring_.tree(net).branches.size(); ++index) {
+        const Price price = price_of(wiring_, net, wiring_.tree(net).branches[index]);
+        branches.emplace_back(net, index);
+        odds.push_back((odds.empty() ? 0 : odds.back()) + price.excess + KNOB("ODD", 0.05) * price.cost);
+      }
+    }
+    for (std::size_t turn = 0; turn < KNOB("TURNS", 3) * branches.size() && goes_on(); ++turn) {
+      const auto [net, index] =
+          branches[std::ranges::lower_bound(odds, job_.random().fraction() * odds.back()) - odds.begin()];
       wiring_.begin_trial();
-      const std::int64_t gain = push_through(nets[job_.random().below(nets.size())]);
+      const std::int64_t gain = push_through(net, index % wiring_.tree(net).branches.size());
       if (gain >= 0 && !trial_has_conflicts(wiring_)) {
         wiring_.keep_trial();
-        total += gain;
+        saved_ += gain;
       } else {
         wiring_.roll_back();
       }
-      idle = gain > 0 ? 0 : idle + 1;
-      ++tries;
+      job_.report("tidy", pass, wiring_.open());
     }
-    TRACE("shake tries %d saved %.1f work %.2fM\n", tries, (double)total / tuning_.step, job_.work() * 1e-6);
   }
 
-  /// Reroutes a random part of the net as if others were hardly there, and then those. Returns the saving.
-  std::int64_t push_through(NetId net) {
+  /// Reroutes a branch, or all at one of its joints, across others, and then those. Returns the saving.
+  std::int64_t push_through(NetId net, std::size_t picked) {
     Random& random = job_.random();
     const Tree& tree = wiring_.tree(net);
-    const std::size_t picked = random.below(tree.branches.size());
-    const Joint joint = random.below(2) == 0 ? -1 : std::max(tree.branches[picked].from, tree.branches[picked].to);
+    const Joint joint = random.fraction() < KNOB("SJ", 0.6)
+                            ? -1
+                            : (random.below(2) == 0 ? tree.branches[picked].from : tree.branches[picked].to);
     std::vector<Draft::Stretch> cuts;
-    Cost cost = 0;
-    std::size_t nodes = 0;
+    Price price;
     for (std::size_t index = 0; index < tree.branches.size(); ++index) {
       const Branch& branch = tree.branches[index];
       if (index != picked && branch.from != joint && branch.to != joint) continue;
       cuts.push_back(whole_branch(tree, index));
-      cost += true_cost(wiring_, net, branch);
-      nodes += branch.path->nodes.size();
+      const auto [cost, excess] = price_of(wiring_, net, branch);
+      price = {price.cost + cost, price.excess + excess};
     }
-    Method bold = method(cost + 1, 2 * nodes);
-    bold.prices.pressure = job_.steps(KNOB("SP", 1) * random.fraction());
-    bold.admissible = true;
+    Method bold = method(price.cost + 1, price.excess);
+    bold.prices.pressure = static_cast<Cost>(KNOB("SP", 0.1) * (price.excess + tuning_.step) * random.fraction());
+    bold.admissible = random.fraction() < KNOB("ADM", 0.5);
     Draft draft(tree, wiring_.terminals(net), cuts);
     if (!job_.joiner().mend(net, draft, bold)) return -1;
     Tree pushed = draft.finish();
     const std::vector<Node> contested = new_conflicts(wiring_, net, pushed, tree);
+    std::int64_t gain = saving(wiring_, net, tree, pushed);
+    if (gain < 0 || contested.empty()) {
+      if (gain >= 0) wiring_.commit(net, std::move(pushed));
+      return gain;
+    }
     wiring_.commit(net, std::move(pushed));
-    if (!contested.empty() &&
-        !evict(job_, net, contested, method(kNoLimit, 200), tuning_.mend << random.below(4), true).empty())
-      return -1;
-    std::int64_t gain = 0;
-    for (const auto& [changed, before] : wiring_.trial())
-      gain += saving(wiring_, changed, before, wiring_.tree(changed));
+    std::vector<Victim> victims =
+        cut_victims(job_, net, contested, tuning_.mend << random.below(KNOB("SM", 8)), KNOB("SV", 3));
+    if (victims.empty()) return -1;
+    for (Victim& victim : victims) {
+      const std::int64_t freed = saving(wiring_, victim.net, victim.before, {victim.draft.branches()});
+      if (!job_.joiner().mend(victim.net, victim.draft,
+                              method(static_cast<Cost>(std::max<std::int64_t>(0, freed + gain + 1)), gain)))
+        return -1;
+      Tree mended = victim.draft.finish();
+      gain += saving(wiring_, victim.net, victim.before, mended);
+      wiring_.commit(victim.net, std::move(mended));
+      if (gain < 0) break;
+    }
     return gain;
   }
 
   Job& job_;
   Wiring& wiring_;
   const Tuning& tuning_;
+  double effort_;
+  double allowance_;
+  std::uint64_t start_ = job_.work();
+  std::int64_t saved_ = 0;
 };
 
 }  // namespace

@@ -73,11 +73,11 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
            .via = std::max<Cost>(cost(costs.via), 1)});
     }
   }
-  tuning_ = {.step = kStep};
+  tuning_ = {.step = kStep, .weight = 1.15, .history = 0.15};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
-  tuning_.first_pressure *= detour;
-  tuning_.max_pressure *= detour;
+  tuning_.first_pressure = KNOB("PF", 0.2) * detour;
+  tuning_.max_pressure = 50 * tuning_.first_pressure;
 }
 
 void GridSpace::add_terminals(const GridNet& net, NetId id, const CostGrid& grid) {
@@ -101,7 +101,8 @@ void GridSpace::add_terminals(const GridNet& net, NetId id, const CostGrid& grid
   for (std::size_t i = 1; i < cells.size(); ++i) {
     if (cells[i].first == cells[i - 1].first) islands.union_set(cells[i].second, cells[i - 1].second);
   }
-  cells.erase(std::ranges::unique(cells, {}, &std::pair<CellId, std::size_t>::first).begin(), cells.end());
+  const auto same_cell = [](const auto& a, const auto& b) { return a.first == b.first; };
+  cells.erase(std::unique(cells.begin(), cells.end(), same_cell), cells.end());
 
   std::vector<std::size_t> first_piece(pieces);
   for (std::size_t piece = pieces; piece-- > 0;) first_piece[islands.find_set(piece)] = piece;

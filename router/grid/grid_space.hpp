@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "router/engine/claim.hpp"
@@ -99,47 +100,27 @@ class GridSpace {
 class GridSpace::View {
  public:
   View(const GridSpace& space, NetId net, Purpose purpose)
-      : space_(space),
-        sites_(space.sites_.data()),
+      : sites_(space.sites_.data()),
+        corners_(space.diagonals_ ? space.corners_.data() : nullptr),
+        stride_(static_cast<std::ptrdiff_t>(space.stride_)),
+        plane_(static_cast<std::ptrdiff_t>(space.plane_)),
+        layers_(space.extent_.layers),
         tariffs_(space.tariffs_[static_cast<int>(purpose)].data()),
         key_(Claim::key_of(net)),
         via_(tariffs_->via),
         bend_(tariffs_->bend) {}
 
   template <class Visit>
-  void for_each_step(Node node, Move arrived, Visit visit) const {
-    const std::size_t here = space_.index(node);
-    const Tariff& tariff = tariffs_[node.layer];
-    const auto stride = static_cast<std::ptrdiff_t>(space_.stride_);
-    const auto go = [&](Move move, std::ptrdiff_t offset, Cost cost, Cost length, unsigned crossing) {
-      const Site site = sites_[here + offset];
-      const bool foreign = site.claim.foreign(key_);
-      if (foreign && site.fixed != 0) return;
-      const Node to = node_at(node.x + kDx[move], node.y + kDy[move], node.layer + kDz[move]);
-      visit(Step{to, move, cost + site.surcharge * length / kStep, site.history, crossing + unsigned{foreign}});
+  void for_each_step(Node node, Move arrived, const Visit& visit) const {
+    const std::ptrdiff_t here = node.layer * plane_ + (node.y + 1) * stride_ + node.x + 1;
+    const auto take = [&]<Move... kMoves>(std::integer_sequence<Move, kMoves...>) {
+      (step<kMoves>(node, here, arrived, visit), ...);
     };
-    const auto bend = [&](Move move) { return arrived < kUp && arrived != move ? bend_ : 0; };
-    const auto straight = [&](Move move, Cost cost) {
-      if (arrived != (move ^ 1U)) go(move, kDy[move] * stride + kDx[move], cost + bend(move), kStep, 0);
-    };
-    const auto diagonal = [&](Move move) {
-      const std::ptrdiff_t down = kDy[move] * stride;
-      if (sites_[here + kDx[move]].blocked != 0 || sites_[here + down].blocked != 0) return;
-      const Site& corner = space_.corners_[(2 * here + down + kDx[move] - stride - 1) / 2];
-      const bool crossing = corner.claim.foreign(key_);
-      if (crossing && corner.fixed != 0) return;
-      go(move, down + kDx[move], tariff.diagonal + bend(move), kDiagonal, unsigned{crossing});
-    };
-    const auto plane = static_cast<std::ptrdiff_t>(space_.plane_);
-    if (node.layer + 1 < space_.extent_.layers && arrived != kDown) go(kUp, plane, via_, 0, 0);
-    if (node.layer > 0 && arrived != kUp) go(kDown, -plane, via_, 0, 0);
-    if (!tariff.routable) return;
-    straight(0, tariff.across);
-    straight(1, tariff.across);
-    straight(2, tariff.down);
-    straight(3, tariff.down);
-    if (!space_.diagonals_) return;
-    for (Move move = 4; move < kUp; ++move) diagonal(move);
+    if (node.layer + 1 < layers_) step<kUp>(node, here, arrived, visit);
+    if (node.layer > 0) step<kDown>(node, here, arrived, visit);
+    if (!tariffs_[node.layer].routable) return;
+    take(std::integer_sequence<Move, 0, 1, 2, 3>{});
+    if (corners_ != nullptr) take(std::integer_sequence<Move, 4, 5, 6, 7>{});
   }
 
   [[nodiscard]] static Node step_back(Node node, Move move) {
@@ -150,8 +131,12 @@ class GridSpace::View {
     const Cost dx = std::max({0, aim.box.x0 - node.x, node.x - aim.box.x1});
     const Cost dy = std::max({0, aim.box.y0 - node.y, node.y - aim.box.y1});
     const Cost dz = std::max({0, aim.lowest_layer - node.layer, node.layer - aim.highest_layer});
-    const Cost saved = space_.diagonals_ ? std::min(dx, dy) * (2 * kStep - kDiagonal) : 0;
-    return (dx + dy) * kStep - saved + dz * via_;
+    if (corners_ != nullptr) return (dx + dy) * kStep - std::min(dx, dy) * (2 * kStep - kDiagonal) + dz * via_;
+    // On the aim's layer, a wire either stays and pays for its turn and the wrong way, or leaves by a via.
+    const Tariff& tariff = tariffs_[node.layer];
+    const Cost stay = dx * (tariff.across - kStep) + dy * (tariff.down - kStep) + (std::min(dx, dy) > 0 ? bend_ : 0);
+    const Cost leave = aim.lowest_layer == aim.highest_layer ? 2 * via_ : via_;
+    return (dx + dy) * kStep + std::max(dz * via_, std::min(stay, dz > 0 ? 0 : leave));
   }
 
   [[nodiscard]] static unsigned overlap(const Access&) { return 0; }
@@ -165,8 +150,37 @@ class GridSpace::View {
   static constexpr std::array kDy{0, 0, 1, -1, 1, -1, -1, 1, 0, 0};
   static constexpr std::array kDz{0, 0, 0, 0, 0, 0, 0, 0, 1, -1};
 
-  const GridSpace& space_;
+  template <Move kMove, class Visit>
+  void step(Node node, std::ptrdiff_t here, Move arrived, const Visit& visit) const {
+    if (arrived == (kMove ^ 1U)) return;
+    constexpr int kAcross = kDx[kMove];
+    constexpr int kAlong = kDy[kMove];
+    constexpr int kLayers = kDz[kMove];
+    const Site site = sites_[here + kAcross + kAlong * stride_ + kLayers * plane_];
+    unsigned overlap = site.claim.foreign(key_);
+    if ((overlap & site.fixed) != 0) return;
+    const Tariff& tariff = tariffs_[node.layer];
+    Cost cost = kLayers == 0 && arrived < kUp && arrived != kMove ? bend_ : 0;
+    if constexpr (kLayers != 0) {
+      cost += via_;
+    } else if constexpr (kAcross == 0 || kAlong == 0) {
+      cost += (kAlong == 0 ? tariff.across : tariff.down) + site.surcharge;
+    } else {
+      if (sites_[here + kAcross].blocked != 0 || sites_[here + kAlong * stride_].blocked != 0) return;
+      const Site corner = corners_[here + std::min(kAcross, 0) + std::min(kAlong, 0) * stride_];
+      const unsigned crossing = corner.claim.foreign(key_);
+      if ((crossing & corner.fixed) != 0) return;
+      overlap += crossing;
+      cost += tariff.diagonal + site.surcharge * kDiagonal / kStep;
+    }
+    visit(Step{node_at(node.x + kAcross, node.y + kAlong, node.layer + kLayers), kMove, cost, site.history, overlap});
+  }
+
   const Site* sites_;
+  const Site* corners_;
+  std::ptrdiff_t stride_;
+  std::ptrdiff_t plane_;
+  int layers_;
   const Tariff* tariffs_;
   Claim::Key key_;
   Cost via_;
