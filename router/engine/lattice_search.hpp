@@ -87,8 +87,9 @@ class Front {
     memory.begin(plane_ * layers);
     labels_ = memory.labels.data();
     stamp_ = memory.stamp;
-    for (const Access& access : targets_) mark_target(access);
+    for (const Access& access : targets_) least_toll_ = std::min(least_toll_, mark_target(access));
     for (const Access& access : query.others) mark_target(access);
+    if (least_toll_ >= limit_) least_toll_ = 0;
     for (const Access& access : sources_) {
       if (const Cost toll = toll_of(access); toll < limit_) improve(access.node, toll, kNoMove, memory.open);
     }
@@ -169,18 +170,20 @@ class Front {
     return access.cost + surcharge(overlap, view_.history(access));
   }
 
-  void mark_target(const Access& access) {
+  /// Returns its toll.
+  Cost mark_target(const Access& access) {
     const Cost toll = toll_of(access);
     Label& label = label_of(access.node);
-    if (toll >= limit_ || (toll > 0 && label.stamp() == stamp_)) return;
+    if (toll >= limit_ || (toll > 0 && label.stamp() == stamp_)) return toll;
     label = {stamp_, kNoLimit, kNoMove, toll == 0 ? Label::Role::target : Label::Role::toll_target};
+    return toll;
   }
 
   void improve(Node node, Cost cost, Move move, BucketQueue<State>& open) {
     Label& label = label_of(node);
     const Label better(stamp_, cost, move);
     if (!better.beats(label)) return;
-    const Cost estimate = view_.estimate(node, aim_);
+    const Cost estimate = view_.estimate(node, aim_) + least_toll_;
     if (cost + estimate >= limit_) return;
     label.replace(better);
     open.push(cost + static_cast<Cost>(estimate * weight_ / 256), state_of(node));
@@ -227,6 +230,7 @@ class Front {
   Cost history_mask_;
   std::uint64_t pressure_per_step_;  // in 256ths
   Cost limit_;
+  Cost least_toll_ = kNoLimit;  // of any target, and so a part of every estimate
   Label* labels_ = nullptr;
   std::uint16_t stamp_ = 0;
   Cost level_ = 0;

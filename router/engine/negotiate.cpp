@@ -121,7 +121,7 @@ class Negotiation {
   void raise_pressure() {
     const double haste = static_cast<double>(job_.work() - last_work_) / (KNOB("W0", 1e6) * job_.effort());
     last_work_ = job_.work();
-    const double growth = std::min(std::max(1 + haste, KNOB("GMIN", 1.03)), KNOB("G", tuning_.pressure_growth));
+    const double growth = std::min(std::max(1 + haste, KNOB("GMIN", tuning_.gentle_growth)), KNOB("G", tuning_.pressure_growth));
     pressure_ = std::min(pressure_ * growth, KNOB("PMAX", tuning_.max_pressure));
   }
 

@@ -60,6 +60,7 @@ struct Tuning {
   double tidy_weight = 1.1;      ///< the same while tidying
   double first_pressure = 2;     ///< the price of one overlapping step in the first pass
   double pressure_growth = 1.3;  ///< from pass to pass
+  double gentle_growth = 1.3;    ///< the same, while passes take very little work
   double max_pressure = 100;
   double history = 0.5;  ///< added to a node in each pass that finds it in conflict
   double patience = 1;   ///< scales the work spent without progress before negotiation and repair give up
