@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <set>
 
 namespace gridroute {
 namespace {
 
 // Sizes in cells.
-constexpr float kPathWidth = 0.5F;
+constexpr float kPathWidth = 0.84F;
+constexpr float kAnyAnglePathWidth = 0.24F;
 constexpr float kViaDiameter = 0.72F;
 constexpr float kPinSide = 0.76F;
 constexpr float kEndDiameter = 0.94F;
@@ -95,7 +98,30 @@ void add_cells(Sheet& sheet, std::span<const Cell> cells) {
   }
 }
 
+/// An end's mark takes the place of a pin on its cell.
+void add_ends(Scene& scene, Role role, std::span<const Cell> cells) {
+  std::set<Cell> spots;
+  for (const Cell& cell : cells) {
+    if (spots.insert({cell.x, cell.y}).second) scene.sheet(role).add_disc(centre_of(cell), kEndDiameter);
+  }
+  const auto marked = [&](const SceneBox& pin) {
+    return spots.contains(
+        {static_cast<int>(std::lround(pin.centre().x)), static_cast<int>(std::lround(pin.centre().y))});
+  };
+  std::erase_if(scene.labels, [&](const SceneLabel& label) { return marked(label.pin); });
+  for (Sheet& sheet : scene.sheets) {
+    if (sheet.role == Role::pin) std::erase_if(sheet.shapes, [&](const SceneShape& pin) { return marked(pin.bounds); });
+  }
+}
+
 }  // namespace
+
+bool follows_cells(std::span<const Cell> path) {
+  const auto at_odd_angle = [](Cell from, Cell to) {
+    return from.x != to.x && from.y != to.y && std::abs(to.x - from.x) != std::abs(to.y - from.y);
+  };
+  return std::ranges::adjacent_find(path, at_odd_angle) == path.end();
+}
 
 float grid_wire_width(const Scene& scene, int layer) {
   const auto above_first = static_cast<float>(scene.layers.size() - 1);
@@ -119,10 +145,10 @@ Scene make_search_scene(const GridDesign& design, const SearchPicture& search) {
   for (const Wire& path : search.paths) {
     std::vector<ScenePoint> corners(path.size());
     std::ranges::transform(path, corners.begin(), centre_of);
-    scene.sheet(Role::path).add_line(corners, kPathWidth);
+    scene.sheet(Role::path).add_line(corners, follows_cells(path) ? kPathWidth : kAnyAnglePathWidth);
   }
-  for (const Cell& cell : search.sources) scene.sheet(Role::source).add_disc(centre_of(cell), kEndDiameter);
-  for (const Cell& cell : search.targets) scene.sheet(Role::target).add_disc(centre_of(cell), kEndDiameter);
+  add_ends(scene, Role::source, search.sources);
+  add_ends(scene, Role::target, search.targets);
   return scene;
 }
 

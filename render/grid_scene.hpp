@@ -14,6 +14,9 @@ float grid_wire_width(const Scene& scene, int layer);
 
 Scene make_scene(const GridDesign& design, const Verdict& verdict);
 
+/// Whether every run is straight or diagonal. Such a path is drawn as wide as its cells, any other as a thin line.
+bool follows_cells(std::span<const Cell> path);
+
 /// The state of a search. Cells may repeat and come in any order; all layers are drawn on top of each other.
 struct SearchPicture {
   std::string title;    ///< such as "A*"

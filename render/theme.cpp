@@ -97,7 +97,7 @@ Colour colour_of(const Scene& scene, Role role, int layer, NetId net) {
     case Role::violation: return kAlarm;
     case Role::open: break;
   }
-  return on_paper ? Colour{0xe01b4c} : kPaper;
+  return (on_paper ? Colour{0xe01b4c} : kPaper).faded(0.8F);
 }
 
 Colour heat_colour(float heat) {

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "router/grid/wire_cells.hpp"
-
 namespace gridroute {
 namespace {
 
@@ -27,13 +25,9 @@ std::map<Cell, Distance> distances_in(const SceneBox& seen, const Playback& play
     Distance& distance = distances.try_emplace({reached.cell.x, reached.cell.y}, Distance{reached.g}).first->second;
     distance = {std::min(distance.g, reached.g), distance.on_bright || reached.in_frontier || reached.g == 0};
   }
-  const auto brighten = [&](Cell cell) {
+  for (const Cell cell : playback.traced()) {
     if (const auto found = distances.find({cell.x, cell.y}); found != distances.end()) found->second.on_bright = true;
-  };
-  for_each_wire_step(playback.traced(), [&](Cell from, Cell to) {
-    brighten(from);
-    brighten(to);
-  });
+  }
   return distances;
 }
 

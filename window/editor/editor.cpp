@@ -15,8 +15,11 @@ constexpr double kSecondsBetweenLooksAtDisk = 0.4;
 constexpr std::size_t kMostRuns = 12;
 
 std::string label_of(const RouteOptions& options, RouteScope scope, std::size_t selected) {
+  constexpr std::array<std::string_view, 4> kOrders{"file order", "shortest first", "longest first", "random order"};
   std::string label(title_of(options.search.algorithm));
-  label += options.strategy == Strategy::negotiate ? ", negotiate" : fmt::format(", {} order", name_of(options.order));
+  label += options.strategy == Strategy::negotiate
+               ? ", negotiated"
+               : ", " + std::string(kOrders[static_cast<std::size_t>(options.order)]);
   if (scope == RouteScope::open_connections) label += ", the rest";
   if (scope == RouteScope::selection) label += ", " + count_text(selected, "net");
   return label;

@@ -15,19 +15,12 @@ std::uint64_t key_of(Cell cell) {
   return static_cast<std::uint64_t>(cell.layer) << 40 | static_cast<std::uint64_t>(cell.y) << 20 | cell.x;
 }
 
-/// Every cell of the path from its end; of a run at an odd angle, only the ends.
-Wire backtrace_of(const Wire& wire) {
-  Wire cells;
-  for (auto corner = wire.rbegin(); corner != wire.rend(); ++corner) {
-    const Cell from = cells.empty() ? *corner : cells.back();
-    const int across = std::abs(corner->x - from.x);
-    const int down = std::abs(corner->y - from.y);
-    if (cells.empty() || (across != 0 && down != 0 && across != down)) {
-      cells.push_back(*corner);
-    } else {
-      for_each_wire_step(std::array{from, *corner}, [&](Cell, Cell to) { cells.push_back(to); });
-    }
-  }
+/// Every cell of the path from its end; of an any-angle path, only the corners.
+Wire backtrace_of(Wire wire) {
+  std::ranges::reverse(wire);
+  if (wire.empty() || !follows_cells(wire)) return wire;
+  Wire cells{wire.front()};
+  for_each_wire_step(wire, [&](Cell, Cell to) { cells.push_back(to); });
   return cells;
 }
 
@@ -47,13 +40,19 @@ void Playback::expand_one() {
   do {
     apply(events_[next_event_++]);
   } while (searching() && events_[next_event_].kind != Kind::expand);
+  if (searching() || algorithm_ != Algorithm::dstar) return;
+  // D* Lite drops a cell from its queue, unrecorded, once its label is right again. What it leaves there at the end
+  // costs no less than the path.
+  for (auto& [key, reached] : reached_) {
+    if (!path_.found() || reached.g + reached.h < path_.cost - 1e-3) reached.in_frontier = false;
+  }
 }
 
 void Playback::apply(const SearchEvent& event) {
   if (event.kind == Kind::restart) return reached_.clear();
   ReachedCell& reached = reached_[key_of(event.cell)];
   const bool expands = event.kind == Kind::expand;
-  reached = {event.cell, event.g, event.h, !expands, reached.explored || expands};
+  reached = {event.cell, event.g, event.h, !expands};
   expanded_ += expands ? 1 : 0;
 }
 

@@ -14,8 +14,7 @@ struct ReachedCell {
   Cell cell;
   float g = 0;
   float h = 0;
-  bool in_frontier = false;
-  bool explored = false;
+  bool in_frontier = false;  ///< else explored
 };
 
 /// Replays a recorded search. A step expands one cell or, once the search is over, traces the path back by one.

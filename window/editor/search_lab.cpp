@@ -62,6 +62,10 @@ void SearchLab::record(std::string label) {
   std::vector<SearchEvent> events;
   FoundPath path = search_->find(sources_, targets_, &events);
   count(std::move(label), path);
+  // D* Lite visits a cell that has just been blocked, to take back its label.
+  std::erase_if(events, [&](const SearchEvent& event) {
+    return event.kind != SearchEvent::Kind::restart && grid_->blocked(grid_->id(event.cell));
+  });
   playback_ = Playback(std::move(events), std::move(path), algorithm_);
 }
 

@@ -49,7 +49,7 @@ Gtk::Widget& make_layer_switches(Controls& controls) {
         }
       });
   auto* scroller = Gtk::make_managed<Gtk::ScrolledWindow>();
-  scroller->set_policy(Gtk::POLICY_NEVER, Gtk::POLICY_AUTOMATIC);
+  scroller->set_policy(Gtk::POLICY_NEVER, Gtk::POLICY_EXTERNAL);  // a scroll bar would ask for two rows' height
   scroller->set_propagate_natural_height();
   scroller->set_max_content_height(96);
   scroller->add(*grid);
@@ -59,7 +59,7 @@ Gtk::Widget& make_layer_switches(Controls& controls) {
 Gtk::Widget& make_net_list(Controls& controls, Gtk::SearchEntry& search) {
   Editor& editor = controls.editor();
   auto* table = Gtk::make_managed<TableView>(std::vector<TableColumn>{
-      {"Net"}, {"Length", ColumnKind::number, 76}, {"Vias", ColumnKind::number, 56}, {"State", ColumnKind::text, 84}});
+      {"Net"}, {"Length", ColumnKind::number, 80}, {"Vias", ColumnKind::number, 56}, {"State", ColumnKind::text, 84}});
   table->set_vexpand();
   table->tree().get_selection()->set_mode(Gtk::SELECTION_MULTIPLE);
   table->on_select = [&](std::vector<int> nets) { controls.act([&] { editor.select(std::move(nets)); }); };
@@ -122,10 +122,10 @@ Gtk::Widget& make_lists(Controls& controls, Gtk::SearchEntry& net_search) {
 Gtk::Widget& make_run_list(Controls& controls) {
   Editor& editor = controls.editor();
   auto* table = Gtk::make_managed<TableView>(std::vector<TableColumn>{{"Run"},
-                                                                      {"Complete", ColumnKind::bar, 80},
-                                                                      {"Length", ColumnKind::number, 64},
-                                                                      {"Vias", ColumnKind::number, 56},
-                                                                      {"Time", ColumnKind::number, 58}});
+                                                                      {"Done", ColumnKind::bar, 64},
+                                                                      {"Length", ColumnKind::number, 78},
+                                                                      {"Vias", ColumnKind::number, 60},
+                                                                      {"Time", ColumnKind::number, 62}});
   table->set_size_request(-1, 150);
   table->on_select = [&](const std::vector<int>& ids) {
     if (!ids.empty()) controls.act([&] { editor.show_run(ids.front()); });

@@ -21,7 +21,7 @@ MainWindow::MainWindow(const DesignFiles& files) {
 
   Gtk::Widget& panel = by_mode(make_layout_panel(controls_, net_search_), make_maze_panel(controls_));
   panel.property_margin() = 8;
-  panel.set_size_request(400, -1);
+  panel.set_size_request(420, -1);
   // The message floats over the picture, which therefore never moves under the pointer.
   auto* picture = Gtk::make_managed<Gtk::Overlay>();
   picture->add(area_);

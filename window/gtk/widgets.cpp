@@ -27,8 +27,10 @@ Gtk::Label& make_label(const std::string& text, bool bold) {
 }
 
 Gtk::Label& make_swatch_label(Colour colour, const std::string& text) {
+  const bool white = colour == kPaper;
   Gtk::Label& label = make_label(text);
-  label.set_markup(fmt::format("<span foreground='#{:06x}'>■</span> {}", colour.rgb, label.get_label().raw()));
+  label.set_markup(fmt::format("<span foreground='#{:06x}'>{}</span> {}", (white ? kFaintInk : colour).rgb,
+                               white ? "□" : "■", label.get_label().raw()));
   label.set_ellipsize(Pango::ELLIPSIZE_END);
   return label;
 }
@@ -72,6 +74,7 @@ void TableView::add_column(const TableColumn& column, int number) {
     auto* text = Gtk::make_managed<Gtk::CellRendererText>();
     const float alignment = column.kind == TableColumn::Kind::number ? 1 : 0;
     text->property_xalign() = alignment;
+    text->property_xpad() = 6;
     text->property_ellipsize() = Pango::ELLIPSIZE_END;
     text->property_single_paragraph_mode() = true;
     text->property_foreground() = "#e0364c";

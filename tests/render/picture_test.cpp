@@ -1,0 +1,114 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "render/charts.hpp"
+#include "render/grid_scene.hpp"
+#include "render/png.hpp"
+#include "router/check/grid_check.hpp"
+#include "tests/render/pixels.hpp"
+
+namespace gridroute::test {
+namespace {
+
+constexpr std::array kFormats{PictureFormat::png, PictureFormat::svg, PictureFormat::pdf};
+
+Scene named_scene(const std::string& name, int width = 12, int height = 8) {
+  const GridDesign design{.name = name,
+                          .width = width,
+                          .height = height,
+                          .layers = {{name}, {}},
+                          .nets = {{name, {{0, 0}, {width - 1, 0}}, {{{0, 0}, {width - 1, 0}}}}}};
+  return make_scene(design, check(design));
+}
+
+TEST(Picture, FormatGoesByTheExtension) {
+  EXPECT_EQ(picture_format("a.b/c.PNG"), PictureFormat::png);
+  EXPECT_EQ(picture_format("c.svg"), PictureFormat::svg);
+  EXPECT_EQ(picture_format("c.pdf"), PictureFormat::pdf);
+  EXPECT_EQ(picture_format("c.png.yaml"), std::nullopt);
+  EXPECT_EQ(picture_format("png"), std::nullopt);
+}
+
+TEST(Picture, PngHoldsEveryPixel) {
+  const Surface image = make_image(37, 11);
+  auto* pixels = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(image.get()));
+  std::generate_n(pixels, 37 * 11, std::mt19937(3));
+  const Surface decoded = decode_png(encode_png(image.get()));
+  ASSERT_EQ(cairo_image_surface_get_width(decoded.get()), 37);
+  ASSERT_EQ(cairo_image_surface_get_height(decoded.get()), 11);
+  for (int y = 0; y < 11; ++y) {
+    for (int x = 0; x < 37; ++x) ASSERT_EQ(pixel_at(decoded.get(), {x + 0.5, y + 0.5}), pixels[y * 37 + x] & 0xffffffU);
+  }
+}
+
+TEST(Picture, SameSceneSameBytes) {
+  const Scene scene = named_scene("clk");
+  for (const PictureFormat format : kFormats) EXPECT_EQ(draw_picture(scene, format), draw_picture(scene, format));
+  EXPECT_THAT(draw_picture(scene, PictureFormat::pdf), testing::HasSubstr("/CreationDate (20000101"));
+}
+
+TEST(Picture, AnyBytesMayBeAName) {
+  for (const std::string& name : {std::string("<script>&\"'"), std::string("\xff\xfe\xc3"), std::string("сеть\n网"),
+                                  std::string("a\0b", 3), std::string(100'000, 'w'), std::string()}) {
+    const Scene scene = named_scene(name);
+    EXPECT_EQ(cairo_surface_status(decode_png(draw_picture(scene, PictureFormat::png)).get()), CAIRO_STATUS_SUCCESS);
+    EXPECT_THAT(draw_picture(scene, PictureFormat::svg), testing::Not(testing::HasSubstr("<script")));
+    EXPECT_THAT(draw_picture(scene, PictureFormat::pdf), testing::EndsWith("%%EOF\n"));
+  }
+}
+
+TEST(Picture, SizeIsBoundedForAnyShape) {
+  for (const Scene& scene : {Scene{}, Scene{.kind = SceneKind::board, .bounds = {5, 5, 5, 5}},
+                             named_scene("wide", kMaxGridSide, 1), named_scene("tall", 2, kMaxGridSide)}) {
+    const Surface image = decode_png(draw_picture(scene, PictureFormat::png));
+    EXPECT_THAT(cairo_image_surface_get_width(image.get()), testing::AllOf(testing::Ge(640), testing::Le(2200)));
+    EXPECT_THAT(cairo_image_surface_get_height(image.get()), testing::AllOf(testing::Ge(72), testing::Le(2300)));
+  }
+}
+
+TEST(Picture, OnlyACompleteResultReads100Percent) {
+  EXPECT_EQ(percent_text(1), "100%");
+  EXPECT_EQ(percent_text(0.99999), "99.9%");
+  EXPECT_EQ(percent_text(0.29), "29%");
+}
+
+TEST(Charts, BarsAreAsLongAsTheCompletion) {
+  const auto bar_area = [](double completion) {
+    const std::array runs{ComparedRun{"Lee", completion}, ComparedRun{.label = "JPS", .note = "does not apply"}};
+    return count_pixels(decode_png(draw_comparison("t", runs, PictureFormat::png)).get(), series_colour(0));
+  };
+  EXPECT_EQ(bar_area(0), 0);
+  EXPECT_GT(bar_area(0.4), 1000);
+  EXPECT_NEAR(bar_area(0.8), 2 * bar_area(0.4), 60);
+}
+
+TEST(Charts, ComparisonShowsEachLayout) {
+  const Scene scene = named_scene("a");
+  const std::vector<ComparedRun> runs(2, {.label = "A*", .completion = 1, .layout = scene});
+  const auto ground = [&](std::size_t count) {
+    return count_pixels(decode_png(draw_comparison("t", std::span(runs).first(count), PictureFormat::png)).get(),
+                        colour_of(scene, Role::substrate));
+  };
+  EXPECT_GT(ground(1), 100'000);
+  EXPECT_NEAR(ground(2), 2 * ground(1), 5000);
+}
+
+TEST(Charts, SweepHasACurveForEachAlgorithm) {
+  const std::vector<SweepCurve> curves{{"Lee", {{10, 1}, {20, 0.8, 0.05}, {40, 0.5}}}, {"A*", {{10, 1}, {40, 0.9}}}};
+  const Surface image = decode_png(draw_sweep("t", curves, PictureFormat::png));
+  EXPECT_GT(count_pixels(image.get(), series_colour(0)), 400);
+  EXPECT_GT(count_pixels(image.get(), series_colour(1)), 400);
+  EXPECT_EQ(count_pixels(image.get(), series_colour(2)), 0);
+}
+
+TEST(Charts, NothingToShowIsStillAPicture) {
+  const std::vector<SweepCurve> sparse{{"none"}, {"one", {{5, 1}}}};
+  for (const std::string& bytes : {draw_sweep("", {}, PictureFormat::png), draw_sweep("", sparse, PictureFormat::png),
+                                   draw_comparison("", {}, PictureFormat::png)}) {
+    EXPECT_EQ(cairo_surface_status(decode_png(bytes).get()), CAIRO_STATUS_SUCCESS);
+  }
+}
+
+}  // namespace
+}  // namespace gridroute::test

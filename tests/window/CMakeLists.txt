@@ -1,0 +1,17 @@
+add_executable(test_window files_test.cpp layout_test.cpp maze_test.cpp)
+set_target_properties(test_window PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(test_window PRIVATE -O1)
+target_compile_definitions(test_window PRIVATE GRIDROUTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_window PRIVATE gridroute_editor GTest::gmock GTest::gtest_main)
+
+find_program(GRIDROUTE_XVFB Xvfb)
+find_program(GRIDROUTE_XDOTOOL xdotool)
+if(TARGET gridroute-window AND GRIDROUTE_XVFB AND GRIDROUTE_XDOTOOL)
+  target_sources(test_window PRIVATE desktop_test.cpp)
+  target_compile_definitions(test_window PRIVATE GRIDROUTE_WINDOW="$<TARGET_FILE:gridroute-window>"
+                             GRIDROUTE_XVFB="${GRIDROUTE_XVFB}" GRIDROUTE_XDOTOOL="${GRIDROUTE_XDOTOOL}")
+  add_dependencies(test_window gridroute-window)
+else()
+  message(STATUS "The tests of the real window are left out: they need gtkmm 3, Xvfb and xdotool")
+endif()
+gtest_discover_tests(test_window DISCOVERY_MODE PRE_TEST)
