@@ -1,8 +1,7 @@
 // bench_drawing [benchmark options] [ROUTED-DESIGN [LEF]...]
 //
 // Times pictures, and the window's frames at 1600 x 1000. Without a design it takes a 1000 x 1000 grid whose four
-// layers are half full of wire. `of_budget` is the time over the target: 16 ms for a frame in motion, 100 ms for a
-// redraw.
+// layers are half full of wire.
 
 #include <benchmark/benchmark.h>
 
@@ -35,7 +34,7 @@ GridDesign crowded_grid(Verdict& verdict) {
       along = std::clamp(along + below(101) - 50, 0, 999);
       wire.push_back(next);
     }
-    design.nets.push_back({"n" + std::to_string(net), {wire.front(), wire.back()}, {wire}});
+    design.nets.push_back({std::to_string(net), {wire.front(), wire.back()}, {wire}});
     verdict.nets.push_back({design.nets.back().name});
   }
   return design;
@@ -63,17 +62,13 @@ struct Screen {
   Canvas canvas{image.get()};
 };
 
-void set_budget(benchmark::State& state, double seconds) {
-  state.counters["of_budget"] = {seconds, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
-}
-
 void frame_while_panning(benchmark::State& state) {
   Screen screen(static_cast<double>(state.range()));
   for (int frame = 0; state.KeepRunning(); ++frame) {
     screen.view.pan(frame % 40 < 20 ? 7 : -7, frame % 40 < 20 ? 3 : -3);
     screen.paint();
   }
-  set_budget(state, 0.016);
+  state.SetLabel("target: 16 ms");
 }
 
 void frame_while_zooming(benchmark::State& state) {
@@ -82,7 +77,7 @@ void frame_while_zooming(benchmark::State& state) {
     screen.view.zoom(kScreenCentre, frame % 20 < 10 ? 1.05 : 1 / 1.05);
     screen.paint();
   }
-  set_budget(state, 0.016);
+  state.SetLabel("target: 16 ms");
 }
 
 void full_redraw(benchmark::State& state) {
@@ -91,7 +86,7 @@ void full_redraw(benchmark::State& state) {
     screen.view.show({subject.layout, &subject.layout->scene}, &subject.layout->index);
     screen.paint();
   }
-  set_budget(state, 0.1);
+  state.SetLabel("target: 100 ms");
 }
 
 void scene(benchmark::State& state) {

@@ -26,13 +26,27 @@ SceneBox box_of(const CellRect& rect) {
   return box.grown(0.5F);
 }
 
+/// How many cells a side one sample of the map stands for: 1, unless its walls would take gigabytes as shapes.
+int map_sampling(const std::vector<std::string>& map) {
+  constexpr double kMostRuns = 4e6;
+  std::size_t runs = 0;
+  for (const std::string& row : map) {
+    for (std::size_t x = 1; x < row.size(); ++x) runs += static_cast<std::size_t>(row[x] != row[x - 1]);
+  }
+  return std::max(static_cast<int>(std::ceil(std::sqrt(static_cast<double>(runs) / 2 / kMostRuns))), 1);
+}
+
 void add_map(Scene& scene, const std::vector<std::string>& map) {
-  for (int y = 0; y < std::ssize(map); ++y) {
+  const int step = map_sampling(map);
+  const int height = static_cast<int>(map.size());
+  Sheet& sheet = scene.sheet(Role::blockage);
+  for (int y = 0; y < height; y += step) {
     const std::string& row = map[y];
-    for (std::size_t begin = row.find('#'); begin != std::string::npos;) {
-      const std::size_t end = std::min(row.find_first_not_of('#', begin), row.size());
-      scene.sheet(Role::blockage).add_box(box_of({static_cast<int>(begin), y, static_cast<int>(end) - 1, y}));
-      begin = row.find('#', end);
+    const int width = static_cast<int>(row.size());
+    for (int x = 0; x < width; x += step) {
+      const int first = x;
+      while (x < width && row[x] == '#') x += step;
+      if (x > first) sheet.add_box(box_of({first, y, std::min(x, width) - 1, std::min(y + step, height) - 1}));
     }
   }
 }
@@ -44,8 +58,9 @@ void add_wire(Scene& scene, const Wire& wire, NetId net, std::vector<ScenePoint>
     const bool last = index + 1 == wire.size();
     stretch.push_back(centre_of(corner));
     if (!last && wire[index + 1].layer == corner.layer) continue;
-    if (stretch.size() > 1)
-      scene.sheet(Role::wire, corner.layer).add_line(stretch, grid_wire_width(scene, corner.layer), net);
+    // A file under check may name a layer that the design lacks.
+    const int layer = std::clamp(corner.layer, 0, static_cast<int>(scene.layers.size()) - 1);
+    if (stretch.size() > 1) scene.sheet(Role::wire, layer).add_line(stretch, grid_wire_width(scene, layer), net);
     if (!last) scene.sheet(Role::via).add_disc(stretch.back(), kViaDiameter, net);
     stretch.clear();
   }

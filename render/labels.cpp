@@ -84,7 +84,9 @@ std::vector<const SceneLabel*> labels_in_sight(const Scene& scene, const Viewpor
     const bool large = std::min(label.pin.width(), label.pin.height()) * view.scale >= kSmallestTaggedPin;
     if (large && label.pin.meets(seen) && look.shows(label.layer)) labels.push_back(&label);
   }
-  std::ranges::stable_sort(labels, {}, [&](const SceneLabel* label) { return -scene.height_of(label->layer); });
+  std::stable_sort(labels.begin(), labels.end(), [&](const SceneLabel* one, const SceneLabel* other) {
+    return scene.height_of(one->layer) > scene.height_of(other->layer);
+  });
   return labels;
 }
 

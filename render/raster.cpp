@@ -88,7 +88,7 @@ void Raster::slanted_line(PixelPoint from, PixelPoint to, double width, Colour c
   const int last = std::min(whole(to.x), steep ? bottom_ : right_);
   for (int along = std::max(whole(from.x), steep ? top_ : left_); along <= last; ++along) {
     const double middle = from.y + slope * (along + 0.5 - from.x);
-    for (int across = whole(middle - half); across < middle + half; ++across) {
+    for (int across = whole(middle - half), end = whole(middle + half); across <= end; ++across) {
       const double cover = std::min<double>(across + 1, middle + half) - std::max<double>(across, middle - half);
       const auto [x, y] = steep ? std::pair(across, along) : std::pair(along, across);
       blend(x, y, x + 1, y + 1, colour.faded(static_cast<float>(std::max(cover, 0.0))));

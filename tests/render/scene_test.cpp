@@ -68,6 +68,19 @@ TEST(GridScene, HidesLayersAndDimsOtherNets) {
   EXPECT_GT(lit.at(2, 0) >> 16, 0xc0U) << "a blue wire has faded toward the white ground";
 }
 
+TEST(GridScene, AWireOnAMissingLayerIsStillDrawn) {
+  const GridDesign design{.width = 9, .height = 9, .nets = {{"a", {}, {{{0, 4, 7}, {2'000'000, 4, 7}}}}}};
+  const Scene scene = make_scene(design, {.nets = {{"a"}}});
+  EXPECT_EQ(SceneIndex(scene).hit({4, 4}, 0, {}).value_or(SceneHit{}).layer, 0);
+}
+
+TEST(GridScene, AHugeIntricateMapIsSampled) {
+  std::string row;
+  while (row.size() < 5000) row += "##.";
+  const Scene scene = make_scene(GridDesign{.width = 5001, .height = 4000, .map = std::vector(4000, row)}, {});
+  EXPECT_THAT(scene.sheets.back().shapes.size(), testing::AllOf(testing::Gt(1'000'000), testing::Le(4'000'000)));
+}
+
 TEST(SearchScene, HasTheClassicColours) {
   const GridDesign design{.width = 5, .height = 3, .map = {".....", "..#.."}};
   const Painted painted(make_search_scene(

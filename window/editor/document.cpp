@@ -140,8 +140,8 @@ std::optional<DesignFiles> choose_design(Prompts& prompts, const DesignFiles& cu
       {FileRequest::Kind::open_several, "Choose the Technology and Cell LEF Files", {".lef", ".tlef"}, files.design});
   if (files.lefs.empty()) return std::nullopt;
   // The technology, which defines the routing layers, must be read first.
-  std::ranges::stable_partition(
-      files.lefs, [](const fs::path& lef) { return read_file(lef).find("ROUTING") != std::string::npos; });
+  std::stable_partition(files.lefs.begin(), files.lefs.end(),
+                        [](const fs::path& lef) { return read_file(lef).find("ROUTING") != std::string::npos; });
   return files;
 }
 

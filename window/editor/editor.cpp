@@ -140,7 +140,7 @@ void Editor::show_problem(std::size_t number) {
                        open.cause.empty() ? "" : ": ", open.cause));
   }
   std::erase(nets, kNoNet);
-  nets.erase(std::ranges::unique(nets).begin(), nets.end());
+  nets.erase(std::unique(nets.begin(), nets.end()), nets.end());
   select(std::move(nets));
   view().focus(box);
 }

@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t kMostFrontierRows = 200;
 
 bool holds(std::string_view text, std::string_view part) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+  const auto alike = [](unsigned char one, unsigned char other) { return std::tolower(one) == std::tolower(other); };
+  return part.empty() || std::search(text.begin(), text.end(), part.begin(), part.end(), alike) != text.end();
 }
 
 std::string cost_text(float cost) { return fmt::format("{:g}", std::round(cost * 100.0) / 100); }
@@ -36,7 +36,7 @@ Rows net_table(const Verdict& verdict, std::string_view filter, NetOrder order) 
                     .cells = {name, length_text(tally.length), std::to_string(tally.vias), std::move(state)},
                     .alarming = tally.unconnected + faults[net] > 0});
   }
-  std::ranges::stable_sort(rows, [&](const TableRow& one, const TableRow& other) {
+  std::stable_sort(rows.begin(), rows.end(), [&](const TableRow& one, const TableRow& other) {
     const Tally& first = verdict.nets[one.id].tally;
     const Tally& second = verdict.nets[other.id].tally;
     switch (order) {
