@@ -6,13 +6,11 @@
 #include <map>
 #include <tuple>
 
-#include "router/check/chip_rules.hpp"
+#include "router/check/chip_checker.hpp"
 #include "router/check/nearest_links.hpp"
 
 namespace gridroute::chip {
 namespace {
-
-constexpr std::size_t kNetsPerTask = 64;
 
 /// Centre lines, in the chip's units. A patch or an extension counts by what it has beyond four widths, or beyond the
 /// length that the minimum area calls for.
@@ -174,24 +172,30 @@ class Reporter {
   std::vector<std::pair<Role, int>> unconnected_;  ///< by owner, made on first use
 };
 
-/// What the checker learns from one net alone.
-struct NetFindings {
-  std::vector<Shape> shapes;
-  std::vector<Open> opens;
-  std::vector<Fault> faults;
-  Tally tally;
-};
+/// The farthest that any rule of the layer reaches.
+Coord longest_reach(const Layer& layer) {
+  Coord reach = layer.spacing;
+  for (const SpacingRow& row : layer.spacing_table) reach = std::max(reach, std::ranges::max(row.spacings));
+  for (const EndOfLine& rule : layer.line_ends) reach = std::max({reach, rule.spacing, rule.within});
+  return reach;
+}
 
-NetFindings check_net(const Chip& chip, const FixedMetal& fixed, NetId id) {
-  const Net& net = chip.nets[id];
+}  // namespace
+
+Checker::Checker(const Chip& chip, const FixedMetal& fixed, Workers& workers)
+ : chip_(chip), fixed_(fixed), workers_(workers), nets_(chip.nets.size()), faults_(chip.layers.size()), stale_(chip.nets.size(), true) {}
+
+Checker::NetFindings Checker::check_net(NetId id) const {
+  const Net& net = chip_.nets[id];
   if (!net.regular) return {};
-  NetFindings found{.shapes = wiring_shapes(chip, net)};
-  const Islands islands = find_islands(chip, net, fixed.of_net(id), found.shapes);
+  NetFindings found{.shapes = wiring_shapes(chip_, net)};
+  const Islands islands = find_islands(chip_, net, fixed_.of_net(id), found.shapes);
+  std::ranges::sort(found.shapes, {}, &Shape::layer);
   found.tally.connections = std::max(0, islands.at_first - 1);
   found.tally.unconnected = std::max(0, islands.at_last - 1);
-  if (found.tally.unconnected > 0) found.opens = opens_of(chip, id, fixed.of_net(id), islands);
+  if (found.tally.unconnected > 0) found.opens = opens_of(chip_, id, fixed_.of_net(id), islands);
   for (const Wiring* wiring : {&net.locked, &net.given, &net.added}) {
-    found.tally.length += chip.microns(length_of(chip, *wiring));
+    found.tally.length += chip_.microns(length_of(chip_, *wiring));
     found.tally.vias += static_cast<int>(wiring->vias.size());
     found.tally.bends += bends_of(*wiring);
     for (const Segment& segment : wiring->segments) {
@@ -199,39 +203,62 @@ NetFindings check_net(const Chip& chip, const FixedMetal& fixed, NetId id) {
         found.faults.push_back({"diagonal", segment.layer, segment.box(), id, id});
     }
     for (const auto& [layer, box] : wiring->patches) {
-      if (chip.layers[layer].cut) found.faults.push_back({"layer", layer, box, id, id});
+      if (chip_.layers[layer].cut) found.faults.push_back({"layer", layer, box, id, id});
     }
   }
   return found;
 }
 
-}  // namespace
-
-Verdict check(const Chip& chip, const FixedMetal& fixed, Workers& workers) {
-  std::vector<NetFindings> nets(chip.nets.size());
-  workers.for_each((nets.size() + kNetsPerTask - 1) / kNetsPerTask, [&](std::size_t task, int) {
-    for (std::size_t net = task * kNetsPerTask; net < std::min(nets.size(), (task + 1) * kNetsPerTask); ++net) {
-      nets[net] = check_net(chip, fixed, static_cast<NetId>(net));
+// A fault involves at most two nets, so only those of stale nets can have changed, and only their neighbours matter.
+void Checker::recheck_layer(int layer) {
+  const auto is_stale = [&](const Fault& fault) {
+    return stale_[std::min(fault.owner, fault.other)] || (std::max(fault.owner, fault.other) < std::ssize(stale_) && stale_[std::max(fault.owner, fault.other)]);
+  };
+  const auto on_layer = [&](NetId net) {
+    const std::vector<Shape>& shapes = nets_[net].shapes;
+    return std::span(std::ranges::lower_bound(shapes, layer, {}, &Shape::layer), std::ranges::upper_bound(shapes, layer, {}, &Shape::layer));
+  };
+  std::vector<Box> ground;
+  if (std::ranges::find(stale_, false) != stale_.end()) {
+    const Coord reach = longest_reach(chip_.layers[layer]);
+    for (NetId net = 0; net < std::ssize(nets_); ++net) {
+      if (!stale_[net]) continue;
+      for (const Shape& shape : on_layer(net)) ground.push_back(shape.box.grown(reach));
+      for (const FixedShape& shape : fixed_.of_net(net)) {
+        if (shape.layer == layer) ground.push_back(shape.box.grown(reach));
+      }
     }
-  });
-
-  Verdict verdict{.unit = "um", .notes = chip.notes};
-  Reporter report(chip);
-  std::vector<std::vector<Drawn>> drawn(chip.layers.size());
-  for (NetId id = 0; id < std::ssize(nets); ++id) {
-    NetFindings found = std::move(nets[id]);
-    verdict.nets.push_back({chip.nets[id].name, found.tally});
-    std::ranges::move(found.opens, std::back_inserter(verdict.opens));
-    for (const Fault& fault : found.faults) verdict.violations.push_back(report(fault));
-    for (const auto& [layer, box] : found.shapes) drawn[layer].push_back({box, id});
   }
+  const BoxBins bins(ground);
+  const auto is_near = [&](const Shape& shape) { return bins.any_touching(shape.box, [](int, const Box&) { return true; }); };
+  std::vector<Drawn> drawn;
+  for (NetId net = 0; net < std::ssize(nets_); ++net) {
+    const auto shapes = on_layer(net);
+    if (!stale_[net] && std::ranges::none_of(shapes, is_near)) continue;
+    for (const Shape& shape : shapes) drawn.push_back({shape.box, net});
+  }
+  std::erase_if(faults_[layer], is_stale);
+  std::ranges::copy_if(check_layer(chip_, fixed_, layer, std::move(drawn)), std::back_inserter(faults_[layer]), is_stale);
+  faults_[layer] = distinct(std::move(faults_[layer]));
+}
 
-  std::vector<std::vector<Fault>> faults(chip.layers.size());
-  workers.for_each(faults.size(), [&](std::size_t layer, int) {
-    faults[layer] = distinct(check_layer(chip, fixed, static_cast<int>(layer), std::move(drawn[layer])));
+Verdict Checker::check(std::span<const NetId> changed) {
+  for (const NetId net : changed) stale_[net] = true;
+  workers_.for_each(nets_.size(), [&](std::size_t net, int) {
+    if (stale_[net]) nets_[net] = check_net(static_cast<NetId>(net));
   });
-  for (const std::vector<Fault>& of_layer : faults) {
-    for (const Fault& fault : of_layer) verdict.violations.push_back(report(fault));
+  workers_.for_each(faults_.size(), [&](std::size_t layer, int) { recheck_layer(static_cast<int>(layer)); });
+  stale_.assign(stale_.size(), false);
+
+  Verdict verdict{.unit = "um", .notes = chip_.notes};
+  Reporter report(chip_);
+  for (std::size_t net = 0; net < nets_.size(); ++net) {
+    verdict.nets.push_back({chip_.nets[net].name, nets_[net].tally});
+    std::ranges::copy(nets_[net].opens, std::back_inserter(verdict.opens));
+    for (const Fault& fault : nets_[net].faults) verdict.violations.push_back(report(fault));
+  }
+  for (const std::vector<Fault>& faults : faults_) {
+    for (const Fault& fault : faults) verdict.violations.push_back(report(fault));
   }
   return verdict;
 }
@@ -242,7 +269,8 @@ namespace gridroute {
 
 Verdict check(const Chip& chip) {
   Workers workers;
-  return chip::check(chip, chip::FixedMetal(chip, chip::fixed_shapes(chip), workers), workers);
+  const chip::FixedMetal fixed(chip, chip::fixed_shapes(chip), workers);
+ return chip::Checker(chip, fixed, workers).check();
 }
 
 }  // namespace gridroute

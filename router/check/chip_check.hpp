@@ -9,17 +9,4 @@ namespace gridroute {
 /// involve no `added` wiring are marked as being in the input.
 Verdict check(const Chip& chip);
 
-class Workers;
-
-namespace chip {
-
-class FixedMetal;
-
-/// How an Open names the supply at one of its ends.
-inline constexpr const char* kSupplyPinName = "the supply";
-
-/// The same, for a router that checks again and again. `fixed` is made from fixed_shapes(chip).
-Verdict check(const Chip& chip, const FixedMetal& fixed, Workers& workers);
-
-}  // namespace chip
 }  // namespace gridroute

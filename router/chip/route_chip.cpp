@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "netlist/input_error.hpp"
-#include "router/check/chip_check.hpp"
+#include "router/check/chip_checker.hpp"
 #include "router/chip/feedback.hpp"
 #include "router/chip/metal_work.hpp"
 #include "router/engine/knob.hpp"
@@ -60,13 +60,14 @@ class ChipRouter {
       : chip_(chip),
         options_(options),
         workers_(options.threads),
-        tracks_(chip, allowed_layers(chip, options)),
+        tracks_(chip, allowed_layers(chip, options), KNOB("TIGHT", 0) > 0 ? Packing::tight : Packing::given),
         selected_(take_nets(chip, options)),
         fixed_(chip, fixed_shapes(chip), workers_),
         kept_(with_kept_wiring(chip, workers_)),
         obstacles_(chip, tracks_, kept_ ? *kept_ : fixed_, workers_),
         space_(chip, tracks_, obstacles_, Terminals(chip, tracks_, fixed_, obstacles_, selected_, workers_), workers_),
         router_(space_, options, observer),
+        checker_(chip, fixed_, workers_),
         drawn_(chip.nets.size()),
         refused_(chip.nets.size()) {}
 
@@ -100,7 +101,7 @@ class ChipRouter {
       chip_.nets[changed[index]].added = draw_tree(chip_, tracks_, space_.terminals(), drawn_[changed[index]]);
     });
     add_patches(chip_, tracks_, obstacles_, changed, workers_);
-    return check(chip_, fixed_, workers_);
+    return checker_.check(changed);
   }
 
   /// Forbids one thing at each new violation and removes the branch that used it. False if there was none.
@@ -190,6 +191,7 @@ class ChipRouter {
   Obstacles obstacles_;
   ChipSpace space_;
   Router router_;
+  Checker checker_;
   std::vector<Tree> drawn_;           // the trees that the nets' added wiring was drawn from
   std::vector<std::string> refused_;  // for each net, the kind of the last violation that cost it a branch
 };

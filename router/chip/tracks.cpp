@@ -105,28 +105,54 @@ void choose_levels(const Chip& chip, const std::vector<bool>& allowed, Tracks& t
   for (int level = 0; level < std::ssize(levels); ++level) tracks.level_of[levels[level].layer] = level;
 }
 
-void lay_out_lines(const Chip& chip, Tracks& tracks) {
+/// The least pitch at which the vias from the level below can stand side by side.
+Coord tight_pitch(const Chip& chip, const Tracks& tracks, std::size_t index) {
+  const Level& level = tracks.levels[index];
+  const Level& below = tracks.levels[index - 1];
+  const Piece pad = below.via_type < 0 ? level.square : below.upper_pad;
+  const auto across = [&](const Box& box) { return level.horizontal ? box.height() : box.width(); };
+  return tracks.snapped_up(std::max(std::max(across(pad.box), chip.layers[level.layer].width) + pad.spacing,
+                                    across(below.cut.piece.box) + below.cut.piece.spacing));
+}
+
+/// Each level's own tracks. Those of the two lowest layers always stay, as the cells' pins are drawn to suit them.
+std::vector<std::vector<Coord>> tracks_of_levels(const Chip& chip, Tracks& tracks, Packing packing) {
+  std::vector<std::vector<Coord>> result;
+  const int lowest = static_cast<int>(std::ranges::find(chip.layers, false, &Layer::cut) - chip.layers.begin());
+  for (const Level& level : tracks.levels) {
+    std::vector<Coord>& lines = result.emplace_back(lines_of(chip, tracks, chip.layers[level.layer], level.horizontal));
+    if (packing == Packing::given || result.size() == 1 || level.layer <= lowest + 2) continue;
+    const Coord pitch = tight_pitch(chip, tracks, result.size() - 1);
+    const Coord first = lines.front();
+    const auto count = static_cast<std::size_t>((lines.back() - first) / pitch) + 1;
+    if (count <= lines.size() + lines.size() / 16 || count > kMaxLines / 4) continue;
+    lines.resize(count);
+    for (std::size_t line = 0; line < count; ++line) lines[line] = first + static_cast<Coord>(line) * pitch;
+    tracks.packed = true;
+  }
+  return result;
+}
+
+void lay_out_lines(const Chip& chip, Tracks& tracks, Packing packing) {
   std::vector<Level>& levels = tracks.levels;
-  const auto own_lines = [&](const Level& level, bool horizontal) {
-    return lines_of(chip, tracks, chip.layers[level.layer], horizontal);
-  };
+  const std::vector<std::vector<Coord>> own = tracks_of_levels(chip, tracks, packing);
   std::vector<Coord> all_xs;
   std::vector<Coord> all_ys;
   Area sites = 0;
   for (std::size_t index = 0; index < levels.size(); ++index) {
     Level& level = levels[index];
-    std::vector<Coord> lines = own_lines(level, level.horizontal);
+    std::vector<Coord> lines = own[index];
     std::vector<Coord> stops;
     for (const std::size_t other : {index - 1, index + 1}) {
       if (other < levels.size() && levels[other].horizontal != level.horizontal)
-        add_lines(stops, own_lines(levels[other], !level.horizontal));
+        add_lines(stops, own[other]);
     }
     if (index > 0 &&
         levels[index - 1].horizontal == level.horizontal) {  // parallel layers meet at the lower one's sites
       add_lines(lines, (level.horizontal ? levels[index - 1].ys : levels[index - 1].xs).values());
       add_lines(stops, (level.horizontal ? levels[index - 1].xs : levels[index - 1].ys).values());
     }
-    if (stops.empty()) stops = own_lines(level, !level.horizontal);
+    if (stops.empty()) stops = lines_of(chip, tracks, chip.layers[level.layer], !level.horizontal);
     level.xs = Axis(level.horizontal ? stops : lines);
     level.ys = Axis(level.horizontal ? lines : stops);
     add_lines(all_xs, level.xs.values());
@@ -174,16 +200,16 @@ Axis::Axis(std::vector<Coord> values) : values_(std::move(values)) {
   }
 }
 
-Tracks::Tracks(const Chip& chip, const std::vector<bool>& allowed)
+Tracks::Tracks(const Chip& chip, const std::vector<bool>& allowed, Packing packing)
     : level_of(chip.layers.size(), -1),
       rules(chip.layers.begin(), chip.layers.end()),
       vias(ranked_vias(chip)),
       snap(
           static_cast<Coord>(std::min<Area>(kMaxCoord, std::lcm(Area{chip.manufacturing_grid}, Area{chip.def_unit})))) {
   choose_levels(chip, allowed, *this);
-  lay_out_lines(chip, *this);
-  pitch = mean_pitch(levels.front());
   choose_vias(chip, *this);
+  lay_out_lines(chip, *this, packing);
+  pitch = mean_pitch(levels.front());
 }
 
 Box least_wire(const Tracks& tracks, const Layer& layer, Point centre) {

@@ -62,10 +62,13 @@ struct Level {
   Piece upper_pad;
 };
 
+/// Which tracks to use above the layer on which the cells' vias land: the DEF's, or as many as the rules have room for.
+enum class Packing : std::uint8_t { given, tight };
+
 /// Where wires and vias may go, obstacles aside. A Node counts along `xs` and `ys`, which hold every level's lines.
 struct Tracks {
   /// `allowed` has an entry for each routing layer. Throws InputError if there are too many tracks.
-  Tracks(const Chip& chip, const std::vector<bool>& allowed);
+  Tracks(const Chip& chip, const std::vector<bool>& allowed, Packing packing);
 
   std::vector<Level> levels;
   Axis xs;
@@ -74,6 +77,7 @@ struct Tracks {
   std::vector<Clearance> rules;            ///< by layer
   std::vector<std::vector<ViaForm>> vias;  ///< by their lower layer, the slimmest first
   Coord pitch = 1;                         ///< the length that costs kPitchCost
+  bool packed = false;  ///< whether any level has more tracks than the DEF gives it
   Coord snap = 1;                          ///< points lie on the manufacturing grid and on whole DEF units
 
   [[nodiscard]] Point point(Node node) const { return {xs[node.x], ys[node.y]}; }
