@@ -183,7 +183,12 @@ Coord longest_reach(const Layer& layer) {
 }  // namespace
 
 Checker::Checker(const Chip& chip, const FixedMetal& fixed, Workers& workers)
- : chip_(chip), fixed_(fixed), workers_(workers), nets_(chip.nets.size()), faults_(chip.layers.size()), stale_(chip.nets.size(), true) {}
+    : chip_(chip),
+      fixed_(fixed),
+      workers_(workers),
+      nets_(chip.nets.size()),
+      faults_(chip.layers.size()),
+      stale_(chip.nets.size(), true) {}
 
 Checker::NetFindings Checker::check_net(NetId id) const {
   const Net& net = chip_.nets[id];
@@ -212,11 +217,13 @@ Checker::NetFindings Checker::check_net(NetId id) const {
 // A fault involves at most two nets, so only those of stale nets can have changed, and only their neighbours matter.
 void Checker::recheck_layer(int layer) {
   const auto is_stale = [&](const Fault& fault) {
-    return stale_[std::min(fault.owner, fault.other)] || (std::max(fault.owner, fault.other) < std::ssize(stale_) && stale_[std::max(fault.owner, fault.other)]);
+    return stale_[std::min(fault.owner, fault.other)] ||
+           (std::max(fault.owner, fault.other) < std::ssize(stale_) && stale_[std::max(fault.owner, fault.other)]);
   };
   const auto on_layer = [&](NetId net) {
     const std::vector<Shape>& shapes = nets_[net].shapes;
-    return std::span(std::ranges::lower_bound(shapes, layer, {}, &Shape::layer), std::ranges::upper_bound(shapes, layer, {}, &Shape::layer));
+    return std::span(std::ranges::lower_bound(shapes, layer, {}, &Shape::layer),
+                     std::ranges::upper_bound(shapes, layer, {}, &Shape::layer));
   };
   std::vector<Box> ground;
   if (std::ranges::find(stale_, false) != stale_.end()) {
@@ -230,7 +237,9 @@ void Checker::recheck_layer(int layer) {
     }
   }
   const BoxBins bins(ground);
-  const auto is_near = [&](const Shape& shape) { return bins.any_touching(shape.box, [](int, const Box&) { return true; }); };
+  const auto is_near = [&](const Shape& shape) {
+    return bins.any_touching(shape.box, [](int, const Box&) { return true; });
+  };
   std::vector<Drawn> drawn;
   for (NetId net = 0; net < std::ssize(nets_); ++net) {
     const auto shapes = on_layer(net);
@@ -238,7 +247,8 @@ void Checker::recheck_layer(int layer) {
     for (const Shape& shape : shapes) drawn.push_back({shape.box, net});
   }
   std::erase_if(faults_[layer], is_stale);
-  std::ranges::copy_if(check_layer(chip_, fixed_, layer, std::move(drawn)), std::back_inserter(faults_[layer]), is_stale);
+  std::ranges::copy_if(check_layer(chip_, fixed_, layer, std::move(drawn)), std::back_inserter(faults_[layer]),
+                       is_stale);
   faults_[layer] = distinct(std::move(faults_[layer]));
 }
 
@@ -270,7 +280,7 @@ namespace gridroute {
 Verdict check(const Chip& chip) {
   Workers workers;
   const chip::FixedMetal fixed(chip, chip::fixed_shapes(chip), workers);
- return chip::Checker(chip, fixed, workers).check();
+  return chip::Checker(chip, fixed, workers).check();
 }
 
 }  // namespace gridroute

@@ -1,25 +1,17 @@
 #include "router/chip/route_chip.hpp"
 
-#include <fmt/core.h>
-
 #include <chrono>
-#include <climits>
-#include <map>
+#include <optional>
 #include <utility>
 
-#include "netlist/input_error.hpp"
-#include "router/check/chip_checker.hpp"
-#include "router/chip/feedback.hpp"
-#include "router/chip/metal_work.hpp"
-#include "router/engine/knob.hpp"
-#include "router/engine/router.hpp"
+#include "router/chip/attempt.hpp"
 #include "router/selection.hpp"
 
 namespace gridroute::chip {
 namespace {
 
-/// How often what the checker refuses is routed again. After that it is left out.
-constexpr int kMendingRounds = 24;
+/// With more than this share of the connections open after negotiation, repair cannot be expected to finish them.
+constexpr double kHopelessShare = 0.005;
 
 std::vector<bool> allowed_layers(const Chip& chip, const RouteOptions& options) {
   std::vector<std::string> names;
@@ -54,146 +46,97 @@ std::optional<FixedMetal> with_kept_wiring(const Chip& chip, Workers& workers) {
   return FixedMetal(chip, shapes, workers);
 }
 
+/// Routes on the DEF's tracks and, if those prove too few, again on tracks that are as close as the rules allow.
 class ChipRouter {
  public:
   ChipRouter(Chip& chip, const RouteOptions& options, const Observer& observer)
-      : chip_(chip),
-        options_(options),
+      : options_(options),
+        observer_(observer),
         workers_(options.threads),
-        tracks_(chip, allowed_layers(chip, options), KNOB("TIGHT", 0) > 0 ? Packing::tight : Packing::given),
+        allowed_(allowed_layers(chip, options)),
+        given_(chip, allowed_, Packing::given),
         selected_(take_nets(chip, options)),
         fixed_(chip, fixed_shapes(chip), workers_),
         kept_(with_kept_wiring(chip, workers_)),
-        obstacles_(chip, tracks_, kept_ ? *kept_ : fixed_, workers_),
-        space_(chip, tracks_, obstacles_, Terminals(chip, tracks_, fixed_, obstacles_, selected_, workers_), workers_),
-        router_(space_, options, observer),
-        checker_(chip, fixed_, workers_),
-        drawn_(chip.nets.size()),
-        refused_(chip.nets.size()) {}
+        obstacles_(chip, given_, kept_ ? *kept_ : fixed_, workers_),
+        ground_{chip, selected_, fixed_, obstacles_, workers_} {}
 
   RouteResult run() {
-    router_.run();
-    Verdict verdict = draw_and_check();
-    for (int round = 1; KNOB("FB", 1) > 0 && rip_up_faults(verdict); ++round) {
-      if (round <= kMendingRounds && !router_.stopped()) mend();
-      verdict = draw_and_check();
-    }
-    explain(verdict.opens);
-    return {.verdict = std::move(verdict), .expanded = router_.expanded(), .stopped = router_.stopped()};
+    RouteResult result = route_on_given_tracks();
+    if (tight_ && crowded_ && !result.stopped) result = route_on_tight_tracks(std::move(result));
+    result.seconds = seconds();
+    return result;
   }
 
  private:
-  void mend() {
-    if (options_.strategy == Strategy::sequential) return router_.sequential();
-    router_.negotiate();
-    router_.repair();
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
-  Verdict draw_and_check() {
-    std::vector<NetId> changed;
-    for (NetId net = 0; net < std::ssize(drawn_); ++net) {
-      const Tree& tree = router_.tree(net);
-      if (std::ranges::equal(tree.branches, drawn_[net].branches, {}, &Branch::path, &Branch::path)) continue;
-      drawn_[net] = tree;
-      changed.push_back(net);
+  [[nodiscard]] RouteOptions options_from_now() const {
+    RouteOptions options = options_;
+    if (options.time_limit) options.time_limit = std::max(0.0, *options.time_limit - seconds());
+    return options;
+  }
+
+  RouteResult route_on_given_tracks() {
+    Attempt attempt(ground_, given_, options_from_now(), observer_);
+    Router& router = attempt.router();
+    if (options_.strategy == Strategy::sequential) {
+      router.sequential();
+      return attempt.finish(true);
     }
-    workers_.for_each(changed.size(), [&](std::size_t index, int) {
-      chip_.nets[changed[index]].added = draw_tree(chip_, tracks_, space_.terminals(), drawn_[changed[index]]);
-    });
-    add_patches(chip_, tracks_, obstacles_, changed, workers_);
-    return checker_.check(changed);
+    const int connections = router.open_connections();
+    router.negotiate();
+    if (router.possible_connections() > 0) {
+      if (Tracks tight(ground_.chip, allowed_, Packing::tight); tight.packed) tight_ = std::move(tight);
+    }
+    const bool give_up = tight_ && router.possible_connections() > std::max(10.0, kHopelessShare * connections);
+    if (!give_up) {
+      router.repair();
+      router.tidy();
+    }
+    crowded_ = router.possible_connections() > 0;
+    return attempt.finish(!give_up);
   }
 
-  /// Forbids one thing at each new violation and removes the branch that used it. False if there was none.
-  bool rip_up_faults(const Verdict& verdict) {
-    std::vector<Culprit> culprits;
-    for (const Violation& violation : verdict.violations) {
-      if (violation.in_input) continue;
-      TRACE("FAULT %s %s at %g %g\n", violation.kind.c_str(), violation.text.c_str(), violation.place.x,
-            violation.place.y);
-      std::optional<Culprit> best;
-      for (const NetId net : {violation.net, violation.other_net}) {
-        if (net == kNoNet) continue;
-        const auto found = find_culprit(chip_, tracks_, space_.terminals(), net, drawn_[net], violation.place);
-        if (found && (!best || found->score < best->score)) best = found;
+  /// Keeps whichever result has fewer connections open.
+  RouteResult route_on_tight_tracks(RouteResult first) {
+    std::vector<Net>& nets = ground_.chip.nets;
+    std::vector<Wiring> first_wiring(nets.size());
+    const auto swap_wiring = [&] {
+      for (std::size_t net = 0; net < nets.size(); ++net) {
+        if (selected_[net]) std::swap(nets[net].added, first_wiring[net]);
       }
-      if (!best) continue;
-      culprits.push_back(*best);
-      refused_[best->net] = violation.kind;
+    };
+    swap_wiring();
+    Attempt attempt(ground_, *tight_, options_from_now(), observer_);
+    attempt.router().run();
+    RouteResult result = attempt.finish(true);
+    result.expanded += first.expanded;
+    if (result.verdict.opens.size() < first.verdict.opens.size()) {
+      result.verdict.notes.emplace_back(
+          "the DEF's tracks were too few, so the upper layers were routed at the least pitch that their rules allow");
+    } else {
+      swap_wiring();
+      result.verdict = std::move(first.verdict);
     }
-    TRACE("ROUND %zu faults\n", culprits.size());
-    for (const Culprit& culprit : culprits) {
-      culprit.stub == kNoStub ? space_.forbid(culprit.from, culprit.to) : space_.forbid(culprit.stub);
-      router_.rip_up(culprit.net, Window::around(culprit.from));
-    }
-    return !culprits.empty();
+    return result;
   }
 
-  [[nodiscard]] std::string name_of_pin(NetId net, int pin) const {
-    const std::vector<PinRef>& pins = chip_.nets[net].pins;
-    return pin < std::ssize(pins) ? pin_name(chip_, pins[pin]) : kSupplyPinName;
-  }
-
-  /// Why no stub reaches a terminal.
-  [[nodiscard]] std::string why_unreachable(NetId net, const Terminal& terminal) const {
-    int lowest = INT_MAX;
-    for (const FixedShape& shape : fixed_.of_net(net)) {
-      if (shape.pin == terminal.pins.front()) lowest = std::min(lowest, shape.layer);
-    }
-    const std::string pin = name_of_pin(net, terminal.pins.front());
-    if (lowest == INT_MAX) return fmt::format("{} is not placed, or has no metal", pin);
-    if (lowest > tracks_.levels.back().layer)
-      return fmt::format("{} is on {}, above the layers in use", pin, chip_.layers[lowest].name);
-    return fmt::format("no via or wire can reach {} without breaking a rule", pin);
-  }
-
-  /// The cause for each pin, by name, whose island was left apart.
-  std::map<std::string, std::string> causes_of(NetId net) {
-    std::map<std::string, std::string> texts;
-    const std::vector<Terminal>& terminals = space_.terminals().of_net[net];
-    for (const Cause& cause : router_.causes(net)) {
-      std::string text = cause.text([&](NetId other) { return chip_.nets[other].name; });
-      if (!refused_[net].empty()) text += fmt::format("; wiring that broke the {} rule was left out", refused_[net]);
-      for (const int terminal : cause.terminals) {
-        for (const int pin : terminals[terminal].pins) texts[name_of_pin(net, pin)] = text;
-      }
-    }
-    return texts;
-  }
-
-  void explain(std::vector<Open>& opens) {
-    for (auto open = opens.begin(); open != opens.end();) {
-      const NetId net = open->net;
-      const std::map<std::string, std::string> causes = selected_[net] ? causes_of(net) : decltype(causes){};
-      std::map<std::string, std::string> unreachable;
-      for (const Terminal& terminal : space_.terminals().of_net[net]) {
-        if (terminal.accesses.empty())
-          unreachable[name_of_pin(net, terminal.pins.front())] = why_unreachable(net, terminal);
-      }
-      for (; open != opens.end() && open->net == net; ++open) {
-        open->cause = selected_[net] ? "its wiring does not join it" : "the net was not selected";
-        for (const auto* texts : {&causes, &std::as_const(unreachable)}) {
-          for (const std::string& pin : {open->from, open->to}) {
-            if (const auto found = texts->find(pin); found != texts->end()) open->cause = found->second;
-          }
-        }
-      }
-    }
-  }
-
-  Chip& chip_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const RouteOptions& options_;
+  const Observer& observer_;
   Workers workers_;
-  Tracks tracks_;
+  std::vector<bool> allowed_;
+  Tracks given_;
+  std::optional<Tracks> tight_;  // if they are needed, and are more than the given ones
   std::vector<bool> selected_;
   FixedMetal fixed_;
   std::optional<FixedMetal> kept_;
   Obstacles obstacles_;
-  ChipSpace space_;
-  Router router_;
-  Checker checker_;
-  std::vector<Tree> drawn_;           // the trees that the nets' added wiring was drawn from
-  std::vector<std::string> refused_;  // for each net, the kind of the last violation that cost it a branch
+  Ground ground_;
+  bool crowded_ = false;  // whether other nets' wiring is why connections stayed open on the given tracks
 };
 
 }  // namespace
@@ -202,10 +145,7 @@ class ChipRouter {
 namespace gridroute {
 
 RouteResult route(Chip& chip, const RouteOptions& options, const Observer& observer) {
-  const auto start = std::chrono::steady_clock::now();
-  RouteResult result = chip::ChipRouter(chip, options, observer).run();
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return result;
+  return chip::ChipRouter(chip, options, observer).run();
 }
 
 }  // namespace gridroute

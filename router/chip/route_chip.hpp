@@ -1,5 +1,9 @@
 #pragma once
 
+// Detailed routing of placed cells. Read in this order: tracks.hpp (the lattice), pin_access.hpp (the stubs between
+// pins and the lattice), chip_space.hpp (what the engine sees), metal_work.hpp (from paths to metal) and attempt.hpp
+// (the loop with the checker).
+
 #include "netlist/chip/chip.hpp"
 #include "router/observer.hpp"
 #include "router/options.hpp"

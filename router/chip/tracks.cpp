@@ -144,8 +144,7 @@ void lay_out_lines(const Chip& chip, Tracks& tracks, Packing packing) {
     std::vector<Coord> lines = own[index];
     std::vector<Coord> stops;
     for (const std::size_t other : {index - 1, index + 1}) {
-      if (other < levels.size() && levels[other].horizontal != level.horizontal)
-        add_lines(stops, own[other]);
+      if (other < levels.size() && levels[other].horizontal != level.horizontal) add_lines(stops, own[other]);
     }
     if (index > 0 &&
         levels[index - 1].horizontal == level.horizontal) {  // parallel layers meet at the lower one's sites

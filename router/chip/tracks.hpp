@@ -77,7 +77,7 @@ struct Tracks {
   std::vector<Clearance> rules;            ///< by layer
   std::vector<std::vector<ViaForm>> vias;  ///< by their lower layer, the slimmest first
   Coord pitch = 1;                         ///< the length that costs kPitchCost
-  bool packed = false;  ///< whether any level has more tracks than the DEF gives it
+  bool packed = false;                     ///< whether any level has more tracks than the DEF gives it
   Coord snap = 1;                          ///< points lie on the manufacturing grid and on whole DEF units
 
   [[nodiscard]] Point point(Node node) const { return {xs[node.x], ys[node.y]}; }
