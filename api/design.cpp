@@ -12,6 +12,7 @@
 #include "render/chip_scene.hpp"
 #include "render/grid_scene.hpp"
 #include "render/picture.hpp"
+#include "router/board/route_board.hpp"
 #include "router/check/board_check.hpp"
 #include "router/check/chip_check.hpp"
 #include "router/check/grid_check.hpp"
@@ -19,8 +20,6 @@
 #include "router/grid/route_grid.hpp"
 
 namespace gridroute {
-
-RouteResult route(Board&, const RouteOptions&, const Observer&);
 
 namespace {
 

@@ -6,6 +6,7 @@ if(NOT GRIDROUTE_FUZZ)
     # Only compiled, so that they keep up with the readers.
     add_library(gridroute_fuzzers OBJECT ${fuzzers})
     target_compile_options(gridroute_fuzzers PRIVATE -O0)
+    set_target_properties(gridroute_fuzzers PROPERTIES UNITY_BUILD OFF) # each has the same entry point
     target_compile_definitions(gridroute_fuzzers PRIVATE GRIDROUTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(gridroute_fuzzers PRIVATE gridroute_netlist)
   endif()
