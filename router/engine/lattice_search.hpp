@@ -7,55 +7,18 @@
 #include <span>
 
 #include "router/engine/best_first.hpp"
+#include "router/engine/labels.hpp"
 #include "router/engine/query.hpp"
-#include "router/engine/zeroed_array.hpp"
 
 namespace gridroute {
 
-/// What a search knows of a node, packed so that one comparison tells whether a new way there is better: from the top,
-/// the search's stamp, whether the node is closed, the cost counted downwards, the move, and whether it is a target.
-class Label {
- public:
-  enum class Role : std::uint8_t { plain, target, toll_target };
-
-  Label(std::uint16_t stamp, Cost cost, Move move, Role role = Role::plain)
-      : bits_(std::uint64_t{stamp} << 48U | std::uint64_t{kNoLimit - cost} << 16U | std::uint64_t{move} << 8U |
-              static_cast<std::uint64_t>(role)) {}
-
-  [[nodiscard]] std::uint16_t stamp() const { return bits_ >> 48U; }
-  [[nodiscard]] bool closed() const { return (bits_ & kClosed) != 0; }
-  [[nodiscard]] Cost cost() const { return kNoLimit - (static_cast<Cost>(bits_ >> 16U) & kNoLimit); }
-  [[nodiscard]] Move move() const { return static_cast<Move>(bits_ >> 8U); }
-  [[nodiscard]] Role role() const { return static_cast<Role>(bits_ & 0xFFU); }
-  [[nodiscard]] bool beats(Label old) const { return bits_ > (old.bits_ | 0xFFFFU); }
-
-  void close() { bits_ |= kClosed; }
-  void replace(Label better) { bits_ = better.bits_ | (stamp() == better.stamp() ? bits_ & 0xFFU : 0); }
-
- private:
-  static constexpr std::uint64_t kClosed = std::uint64_t{1} << 47U;
-  std::uint64_t bits_;
-};
-
-/// One search's labels and queue. Labels are indexed within the window and stamped, so the same warm memory serves
-/// search after search without clearing.
+/// What one front reuses from search to search.
 struct FrontMemory {
   /// A node, packed into a register. The top bit makes it stand for the terminal behind a toll target.
   enum class State : std::uint64_t {};
 
-  void begin(std::size_t size) {
-    if (size > labels.size() || ++stamp == 0) {
-      const std::size_t capacity = size > labels.size() ? size + size / 2 : labels.size();
-      labels = {};
-      labels = ZeroedArray<Label>(capacity);
-      stamp = 1;
-    }
-    open.clear();
-  }
-
-  ZeroedArray<Label> labels;
+  Labels::Store labels;
   BucketQueue<State> open;
-  std::uint16_t stamp = 0;
 };
 
 /// A thread's scratch: a front for each end.
@@ -78,15 +41,13 @@ class Front {
         y0_(query.window.y0),
         width_(query.window.width()),
         height_(query.window.height()),
-        plane_(std::size_t{width_} * height_),
+        labels_(memory.labels, query.window, layers),
         weight_(static_cast<std::uint64_t>(query.prices.weight * 256)),
         pressure_(query.prices.pressure),
         history_mask_(query.prices.history ? ~Cost{0} : 0),
         pressure_per_step_((std::uint64_t{pressure_} << 8U) / step),
         limit_(query.prices.limit) {
-    memory.begin(plane_ * layers);
-    labels_ = memory.labels.data();
-    stamp_ = memory.stamp;
+    memory.open.clear();
     for (const Access& access : targets_) least_toll_ = std::min(least_toll_, mark_target(access));
     for (const Access& access : query.others) mark_target(access);
     if (least_toll_ >= limit_) least_toll_ = 0;
@@ -152,9 +113,7 @@ class Front {
     return outcome;
   }
 
-  Label& label_of(Node node) {
-    return labels_[node.layer * plane_ + std::size_t{node.y - y0_} * width_ + (node.x - x0_)];
-  }
+  Label& label_of(Node node) { return labels_.at(node.x - x0_, node.y - y0_, node.layer); }
 
   /// PathFinder's price, (1 + history) x (1 + pressure x overlap), less the plain step.
   [[nodiscard]] Cost surcharge(unsigned overlap, Cost history) const {
@@ -174,14 +133,14 @@ class Front {
   Cost mark_target(const Access& access) {
     const Cost toll = toll_of(access);
     Label& label = label_of(access.node);
-    if (toll >= limit_ || (toll > 0 && label.stamp() == stamp_)) return toll;
-    label = {stamp_, kNoLimit, kNoMove, toll == 0 ? Label::Role::target : Label::Role::toll_target};
+    if (toll >= limit_ || (toll > 0 && label.stamp() == labels_.stamp())) return toll;
+    label = {labels_.stamp(), kNoLimit, kNoMove, toll == 0 ? Label::Role::target : Label::Role::toll_target};
     return toll;
   }
 
   void improve(Node node, Cost cost, Move move, BucketQueue<State>& open) {
     Label& label = label_of(node);
-    const Label better(stamp_, cost, move);
+    const Label better(labels_.stamp(), cost, move);
     if (!better.beats(label)) return;
     const Cost estimate = view_.estimate(node, aim_) + least_toll_;
     if (cost + estimate >= limit_) return;
@@ -224,15 +183,13 @@ class Front {
   unsigned y0_;
   unsigned width_;
   unsigned height_;
-  std::size_t plane_;
+  Labels labels_;
   std::uint64_t weight_;
   Cost pressure_;
   Cost history_mask_;
   std::uint64_t pressure_per_step_;  // in 256ths
   Cost limit_;
   Cost least_toll_ = kNoLimit;  // of any target, and so a part of every estimate
-  Label* labels_ = nullptr;
-  std::uint16_t stamp_ = 0;
   Cost level_ = 0;
   bool met_window_ = false;
 };
