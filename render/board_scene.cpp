@@ -56,9 +56,13 @@ void add_outline(Scene& scene, const Polygons& outline) {
 void add_pad(Scene& scene, const Pad& pad) {
   const int layer = sole_layer(pad.layers);
   for (const LayerShape& copper : pad.shapes) add_shape(scene.sheet(Role::pad, layer), copper.shape, pad.net);
-  const SceneBox box = box_of(bounds(pad.shapes.front().shape));
+  const Shape& shape = pad.shapes.front().shape;
+  const SceneBox box = box_of(bounds(shape));
   scene.bounds.include(box);
-  if (pad.net != kNoNet) scene.labels.push_back({box, pad.net, layer});
+  if (pad.net == kNoNet) return;
+  const auto narrow_side = static_cast<float>(to_millimetres(breadth(shape)));
+  const bool slanted = narrow_side < 0.9F * std::min(box.width(), box.height());
+  scene.labels.push_back({slanted ? SceneBox::around(box.centre(), narrow_side) : box, pad.net, layer});
 }
 
 }  // namespace

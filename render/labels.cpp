@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 namespace gridroute {
 namespace {
@@ -49,17 +50,23 @@ class Occupancy {
   std::vector<char> taken_;
 };
 
-bool write_inside(Canvas& canvas, const PixelBox& pin, std::string_view name, Colour background) {
+/// A pin that is `covered` by wires shows through them behind its name.
+bool write_inside(Canvas& canvas, const PixelBox& pin, std::string_view name, Colour background, bool covered) {
   const bool upright = pin.height > 1.3 * pin.width;
   const double along = upright ? pin.height : pin.width;
   const double across = upright ? pin.width : pin.height;
   const double size = std::floor(std::min({kLargestText, 0.75 * across, (along - 1) / guess_width(name, 1)}));
   if (size < kSmallestText) return false;
+  if (covered) {
+    const double length = guess_width(name, size);
+    const auto [width, height] = upright ? std::pair(size + 2, length) : std::pair(length, size + 2);
+    canvas.fill({pin.centre().x - width / 2, pin.centre().y - height / 2, width, height}, background.faded(0.7F));
+  }
   canvas.text(pin.centre(), name, {size, background.contrast(), Align::centre, false, 0, upright});
   return true;
 }
 
-void write_beside(Canvas& canvas, Occupancy& occupancy, const PixelBox& pin, std::string_view name, Colour background) {
+std::optional<PixelBox> place_beside(Occupancy& occupancy, const PixelBox& pin, std::string_view name) {
   constexpr double kGap = 2.5;
   constexpr double kHeight = kTagText + 2;
   const double width = guess_width(name, kTagText) + 3;
@@ -70,9 +77,24 @@ void write_beside(Canvas& canvas, Occupancy& occupancy, const PixelBox& pin, std
   for (const auto [x, y] : std::array<PixelPoint, 4>{
            {{middle, above}, {middle, below}, {pin.right() + kGap, level}, {pin.x - kGap - width, level}}}) {
     const PixelBox tag{x, y, width, kHeight};
-    if (!occupancy.claim(tag)) continue;
+    if (occupancy.claim(tag)) return tag;
+  }
+  return std::nullopt;
+}
+
+/// Writes nothing where many names find no room: the rest would be hard to match with their pins.
+void write_beside(Canvas& canvas, const Scene& scene, const Viewport& view, Occupancy& occupancy,
+                  std::span<const SceneLabel* const> labels) {
+  std::vector<std::pair<PixelBox, NetId>> tags;
+  for (const SceneLabel* label : labels) {
+    const std::optional<PixelBox> tag = place_beside(occupancy, view.to_pixels(label->pin), scene.nets[label->net]);
+    if (tag) tags.emplace_back(*tag, label->net);
+  }
+  if (4 * tags.size() < 3 * labels.size()) return;
+  const Colour background = colour_of(scene, Role::substrate);
+  for (const auto& [tag, net] : tags) {
     canvas.fill(tag, background.faded(0.75F));
-    return canvas.text(tag.centre(), name, {kTagText, background.contrast(), Align::centre});
+    canvas.text(tag.centre(), scene.nets[net], {kTagText, background.contrast(), Align::centre});
   }
 }
 
@@ -103,14 +125,12 @@ void paint_labels(Canvas& canvas, const Scene& scene, const Viewport& view, cons
     const PixelBox pin = view.to_pixels(label->pin);
     if (!occupancy.claim(pin.grown(-0.25 * std::min(pin.width, pin.height)))) continue;  // under another pin
     const Colour colour = colour_of(scene, role, label->layer, label->net);
-    if (!write_inside(canvas, pin, scene.nets[label->net], colour) && scene.on_cells()) tags.push_back(label);
+    if (!write_inside(canvas, pin, scene.nets[label->net], colour, scene.kind == SceneKind::chip) && scene.on_cells())
+      tags.push_back(label);
   }
   if (tags.size() > kMostTags) return;
   for (const SceneLabel* label : labels) occupancy.claim(view.to_pixels(label->pin), true);
-  for (const SceneLabel* label : tags) {
-    write_beside(canvas, occupancy, view.to_pixels(label->pin), scene.nets[label->net],
-                 colour_of(scene, Role::substrate));
-  }
+  write_beside(canvas, scene, view, occupancy, tags);
 }
 
 }  // namespace gridroute

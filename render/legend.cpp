@@ -79,7 +79,11 @@ Legend::Legend(const Scene& scene, double width) : width_(width), background_(co
     if (first == scene.sheets.end()) continue;
     const bool square = role == Role::via && first->shapes.front().kind == SceneShape::Kind::box;
     add(role_name(scene, role), square ? Role::pad : role,
-        colour_of(scene, role, scene.kind == SceneKind::chip ? first->layer : -1));
+        colour_of(scene, role, role == Role::plane || scene.kind == SceneKind::chip ? first->layer : -1));
+  }
+  for (int layer = 0; scene.kind == SceneKind::grid && layer < std::ssize(scene.layers); ++layer) {
+    if (!has_shapes(scene, Role::blockage, layer)) continue;
+    add("blocked on " + scene.layers[layer], Role::blockage, colour_of(scene, Role::blockage, layer));
   }
   if (!scene.violations.empty()) add(role_name(scene, Role::violation), Role::violation, kAlarm);
 }

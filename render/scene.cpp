@@ -20,10 +20,9 @@ void add_outline(Sheet& sheet, SceneShape::Kind kind, std::span<const ScenePoint
 
 std::string caption_of(const Verdict& verdict) {
   const Tally total = verdict.total();
-  std::string caption =
-      fmt::format("{} complete  ·  {} of {} nets  ·  length {} {}  ·  {}", percent_text(total.completion()),
-                  verdict.routed_nets(), verdict.nets.size(), length_text(total.length),
-                  verdict.unit == "um" ? "µm" : verdict.unit, count_text(total.vias, "via"));
+  std::string caption = fmt::format("{} complete  ·  {} of {} nets  ·  length {} {}  ·  {}",
+                                    percent_text(total.completion()), verdict.routed_nets(), verdict.nets.size(),
+                                    length_text(total.length), unit_text(verdict), count_text(total.vias, "via"));
   if (total.unconnected > 0) caption += fmt::format("  ·  {} open", total.unconnected);
   if (!verdict.violations.empty()) caption += "  ·  " + count_text(verdict.violations.size(), "violation");
   return caption;
@@ -34,6 +33,8 @@ std::string caption_of(const Verdict& verdict) {
 std::string percent_text(double share) { return fmt::format("{:g}%", std::floor(share * 1000 + 1e-6) / 10); }
 
 std::string length_text(double length) { return fmt::format("{:.{}f}", length, length == std::floor(length) ? 0 : 1); }
+
+std::string unit_text(const Verdict& verdict) { return verdict.unit == "um" ? "µm" : verdict.unit; }
 
 std::string count_text(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

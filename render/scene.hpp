@@ -137,6 +137,8 @@ struct Scene {
 std::string percent_text(double share);
 /// With one decimal, unless it is whole.
 std::string length_text(double length);
+/// "cells", "mm" or "µm".
+std::string unit_text(const Verdict& verdict);
 /// "1 via", "2 vias".
 std::string count_text(std::size_t count, std::string_view noun);
 

@@ -66,8 +66,9 @@ std::string Editor::describe(PixelPoint point) {
   const Cell cell = cell_at(view_.viewport(), point);
   const GridDesign* grid = document_.grid();
   if (grid != nullptr && !on_grid(*grid, cell)) return {};
-  std::string text = grid != nullptr ? fmt::format("({}, {})", cell.x, cell.y)
-                                     : fmt::format("({:.3f}, {:.3f}) {}", place.x, place.y, layout().verdict.unit);
+  std::string text = grid != nullptr
+                         ? fmt::format("({}, {})", cell.x, cell.y)
+                         : fmt::format("({:.3f}, {:.3f}) {}", place.x, place.y, unit_text(layout().verdict));
   if (grid != nullptr && mode_ == Mode::maze) {
     const std::optional<PinPlace> pin = pin_at(*grid, cell);
     return pin ? fmt::format("{}  ·  pin of net {}", text, grid->nets[pin->net].name) : text;
