@@ -45,15 +45,6 @@ def graphics_of(footprint: Any) -> list[Any]:
     return [*footprint.GraphicalItems(), *fields]
 
 
-def copy_of(item: Any) -> Any:
-    """A copy for a board to own. Duplicate() would put it in the original's group."""
-    clone = item.Clone()
-    clone.thisown = False
-    copy = pcbnew.Cast_to_BOARD_ITEM(clone).Cast()
-    copy.SetParentGroup(None)
-    return copy
-
-
 class KicadEditor:
     def __init__(self, board: Any):
         self.board = board
@@ -89,29 +80,32 @@ class KicadEditor:
         return Rules(settings.m_CopperEdgeClearance, settings.m_HoleClearance, settings.m_TrackMinWidth,
                      settings.m_MinClearance)
 
-    def _drawn_copper(self) -> Iterator[Obstacle]:
-        """Text and graphics. KiCad 6 gives Python no item's outline, but only a whole layer's, so copies of them go
-        on a board of their own."""
-        def on_copper(item: Any) -> bool:
-            return item.GetLayer() in self.layers.values()
+    def _outlines(self, items: list[Any], layer: int) -> Any:
+        """KiCad 6 gives Python the outline of no item, only of a whole layer, so the items visit an unused one."""
+        polygons = pcbnew.SHAPE_POLY_SET()
+        try:
+            for item in items:
+                item.SetLayer(pcbnew.Rescue)
+            self.board.ConvertBrdLayerToPolygonalContours(pcbnew.Rescue, polygons)
+        finally:
+            for item in items:
+                item.SetLayer(layer)
+        return polygons
 
-        scratch = pcbnew.BOARD()
-        scratch.SetCopperLayerCount(self.board.GetCopperLayerCount())
-        for item in filter(on_copper, self.board.GetDrawings()):
-            scratch.Add(copy_of(item))
+    def _drawings(self) -> Iterator[Obstacle]:
+        """Text and graphics on copper, in footprints too, and lines on the Margin layer, which count as edges."""
+        drawings = [*self.board.GetDrawings()]
         for footprint in self.board.GetFootprints():
-            if any(map(on_copper, graphics_of(footprint))):
-                copy = copy_of(footprint)
-                for item in [*copy.Pads(), *copy.Zones()]:
-                    copy.Delete(item)
-                scratch.Add(copy)
-        error = scratch.GetDesignSettings().m_MaxError
-        for name, layer in self.layers.items():
-            polygons = pcbnew.SHAPE_POLY_SET()
-            scratch.ConvertBrdLayerToPolygonalContours(layer, polygons)
+            drawings += graphics_of(footprint)
+        settings = self.board.GetDesignSettings()
+        sources = [(layer, [name], 0) for name, layer in self.layers.items()]
+        sources.append((pcbnew.Margin, list(self.layers), settings.m_CopperEdgeClearance))
+        for layer, names, clearance in sources:
+            polygons = self._outlines([item for item in drawings if item.GetLayer() == layer], layer)
             for i in range(polygons.OutlineCount()):
+                outline = corners(polygons.Outline(i))
                 holes = [corners(polygons.Hole(i, hole)) for hole in range(polygons.HoleCount(i))]
-                yield Obstacle(name, corners(polygons.Outline(i)), holes, error)
+                yield from (Obstacle(name, outline, holes, settings.m_MaxError, clearance) for name in names)
 
     def _guarded_pads(self) -> Iterator[Obstacle]:
         """Pads without a net that have a clearance of their own, such as fiducials."""
@@ -129,7 +123,7 @@ class KicadEditor:
                     yield Obstacle(name, outline, [], radius, clearance)
 
     def obstacles(self) -> list[Obstacle]:
-        return [*self._drawn_copper(), *self._guarded_pads()]
+        return [*self._drawings(), *self._guarded_pads()]
 
     def tracks(self) -> list[Wire]:
         wires = []
@@ -158,7 +152,7 @@ class KicadEditor:
             yield track
 
     def _make_via(self, via: Via) -> Any:
-        """The export offers only through vias, unless the board already has others, which no class uses."""
+        """KiCad gives every net class a through via."""
         if tuple(self.layers[name] for name in via.layers) != (pcbnew.F_Cu, pcbnew.B_Cu):
             raise RoutingError("The result has a blind or buried via, which this plugin cannot add.")
         item = pcbnew.PCB_VIA(self.board)

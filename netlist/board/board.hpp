@@ -129,6 +129,7 @@ struct Via {
 
 /// How the board's file spelt things, so that a writer can answer in kind.
 struct Spelling {
+  std::string name;  ///< the design's own, often a path on the machine that exported it
   std::string unit = "um";
   std::int64_t steps_per_unit = 10;
   char quote = '"';

@@ -1,5 +1,7 @@
 #include "netlist/board/box_index.hpp"
 
+#include <bit>
+
 namespace gridroute {
 namespace {
 
@@ -9,12 +11,20 @@ Box extent_of(const std::vector<Box>& boxes) {
   return extent;
 }
 
+/// Buckets smaller than the boxes would only hold each box many times.
+Coord typical_thickness(const std::vector<Box>& boxes) {
+  double sum = 0;
+  for (const Box& box : boxes) sum += box.empty() ? 0 : std::min(box.width(), box.height());
+  return boxes.empty() ? 0 : static_cast<Coord>(sum / boxes.size());
+}
+
 }  // namespace
 
-BoxIndex::BoxIndex(const Box& extent, std::size_t expected) {
+BoxIndex::BoxIndex(const Box& extent, std::size_t expected, Coord least_side) {
   if (!extent.empty()) {
     origin_ = extent.low;
     const auto buckets_along = [this](Coord length) { return (length >> shift_) + 1; };
+    shift_ = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(least_side)));
     const double most = 2.0 * static_cast<double>(expected) + 1;
     while (static_cast<double>(buckets_along(extent.width())) * buckets_along(extent.height()) > most) ++shift_;
     columns_ = static_cast<int>(buckets_along(extent.width()));
@@ -25,7 +35,7 @@ BoxIndex::BoxIndex(const Box& extent, std::size_t expected) {
   boxes_.reserve(expected);
 }
 
-BoxIndex::BoxIndex(const std::vector<Box>& boxes) : BoxIndex(extent_of(boxes), boxes.size()) {
+BoxIndex::BoxIndex(const std::vector<Box>& boxes) : BoxIndex(extent_of(boxes), boxes.size(), typical_thickness(boxes)) {
   for (Id id = 0; id < std::ssize(boxes); ++id) insert(id, boxes[id]);
 }
 

@@ -14,7 +14,8 @@ class BoxIndex {
 
   BoxIndex() : BoxIndex({}, 0) {}
   /// Sized for about `expected` boxes within `extent`. More, or boxes outside it, only cost time.
-  BoxIndex(const Box& extent, std::size_t expected);
+  /// No bucket is narrower than `least_side`.
+  BoxIndex(const Box& extent, std::size_t expected, Coord least_side = 0);
   /// Holds `boxes[i]` under the id i.
   explicit BoxIndex(const std::vector<Box>& boxes);
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <unordered_map>
 
 #include "netlist/board/dsn_rules.hpp"
@@ -31,7 +32,7 @@ std::string_view name_of(Element list) {
 }
 
 Spelling read_spelling(const Document& document) {
-  Spelling spelling{.quote = document.quote()};
+  Spelling spelling{.name = std::string((*document.root().words()).text()), .quote = document.quote()};
   if (const Element resolution = document.root().list("resolution")) {
     const Element unit = resolution.word(0, "a unit and a count");
     const Element count = resolution.word(1, "a unit and a count");
@@ -99,9 +100,7 @@ class DsnReader {
         structure_(root_.list("structure")),
         unit_(scale_of(root_, {*nanometres_per_unit("inch")})),
         library_scale_(scale_of(root_.list("library"), unit_)),
-        board_{.name = std::string((*root_.words()).text()),
-               .layers = read_layers(root_),
-               .spelling = read_spelling(document)},
+        board_{.layers = read_layers(root_), .spelling = read_spelling(document)},
         shapes_(board_.layers) {}
 
   Board read() && {
@@ -429,7 +428,9 @@ class DsnReader {
 
 Board read_dsn(std::string_view text, std::string_view file) {
   const specctra::Document document(text, file, "pcb", "Specctra design (DSN)");
-  return specctra::DsnReader(document).read();
+  Board board = specctra::DsnReader(document).read();
+  board.name = std::filesystem::path(file).stem().string();
+  return board;
 }
 
 }  // namespace gridroute

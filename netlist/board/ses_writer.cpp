@@ -69,8 +69,9 @@ class SesWriter {
 
   /// The name stands before any declaration of the quote character, so it must read the same under either.
   [[nodiscard]] std::string session_name() const {
-    const bool can_quote = board_.spelling.quote == '"' && board_.name.find_first_of("\"\n") == std::string::npos;
-    return can_quote && !board_.name.empty() ? word(board_.name) : "board";
+    const bool can_quote =
+        board_.spelling.quote == '"' && board_.spelling.name.find_first_of("\"\n") == std::string::npos;
+    return can_quote && !board_.spelling.name.empty() ? word(board_.spelling.name) : "board";
   }
 
   void put_padstack(const ViaType& type, const std::string& name) {

@@ -10,6 +10,7 @@
 
 namespace gridroute {
 
+/// The board is named after the file's stem.
 Board read_dsn(std::string_view text, std::string_view file);
 
 /// The design with the session's wiring in place of its own, as a CAD tool imports it: only locked wiring stays without

@@ -34,19 +34,26 @@ class InKicad(unittest.TestCase):
         self.board = pcbnew.LoadBoard(str(self.folder / "chaser.kicad_pcb"))
 
     def errors(self) -> list[str]:
+        """Opens, and whatever involves a track or a via."""
         report = self.folder / "report.txt"
         units = getattr(pcbnew, "EDA_UNITS_MM", None) or pcbnew.EDA_UNITS_MILLIMETRES
         self.assertTrue(pcbnew.WriteDRCReport(self.board, str(report), units, True))
-        return [entry for entry in re.findall(r"^\[.*(?:\n +.*)*", report.read_text(), re.M) if "[lib_" not in entry]
+        entries = re.findall(r"^\[.*(?:\n +.*)*", report.read_text(), re.M)
+        return [entry for entry in entries if re.search(r"^\[unconnected|mm\): (Track|Via) ", entry)]
 
     def saved(self) -> list[str]:
         """In any order, since KiCad sorts some items by their address."""
         pcbnew.SaveBoard(str(self.folder / "saved.kicad_pcb"), self.board)
         return sorted((self.folder / "saved.kicad_pcb").read_text().splitlines())
 
-    def test_routes_around_copper_text_and_an_arc(self) -> None:
+    def test_routes_around_copper_text_a_margin_and_an_arc(self) -> None:
         text = next(item for item in self.board.GetDrawings() if isinstance(item, pcbnew.PCB_TEXT))
         text.SetPosition(to_kicad((128_000_000, 83_000_000)))
+        margin = pcbnew.PCB_SHAPE(self.board)
+        margin.SetStart(to_kicad((121_000_000, 81_000_000)))
+        margin.SetEnd(to_kicad((121_000_000, 85_000_000)))
+        margin.SetLayer(pcbnew.Margin)
+        self.board.Add(margin)
         arc = pcbnew.PCB_ARC(self.board)
         arc.SetStart(to_kicad((110_000_000, 81_500_000)))
         arc.SetMid(to_kicad((110_743_949, 83_296_051)))
@@ -62,7 +69,10 @@ class InKicad(unittest.TestCase):
         for footprint in self.board.GetFootprints():
             if footprint.GetReference().startswith("H"):
                 footprint.SetReference("REF**")
+                footprint.Reference().SetVisible(True)
                 footprint.Reference().SetLayer(pcbnew.F_Cu)
         before = self.saved()
+        marked = [item.outline[0] for item in KicadEditor(self.board).obstacles()]
+        self.assertTrue(any(y > 90_000_000 for _, y in marked), "the lower holes' references are copper")
         self.assertRaises(Cancelled, route, KicadEditor(self.board), PROGRAM, lambda text: False)
         self.assertEqual(self.saved(), before)
