@@ -58,15 +58,17 @@ inline unsigned CellSearch::moves_within_cluster(Cell cell) const {
     moves &= rules_.diagonals() ? promising_moves<8>(id, cell.layer, cost) : promising_moves<4>(id, cell.layer, cost);
   }
   const unsigned axis_link = rules_.axis_of(state) << 4;
-  rules_.for_each_edge(
-      state, cell.layer, moves, [&](int move, State next, Ticks step) __attribute__((always_inline)) {
-        const Label label = label_for(cost + step);
-        if (label <= labels_[next]) return;
-        labels_[next] = label | axis_link | move;
-        const Ticks rest = estimate_(shifted(cell, move));
-        open.push(settings_.greedy ? rest : cost + step + rest, next);
-        if (recorder_) recorder_.open(shifted(cell, move), cost + step, rest);
-      });
+  const auto relax = [&](int move, State next, Ticks step) __attribute__((always_inline)) {
+    const Label label = label_for(cost + step);
+    if (label <= labels_[next]) return;
+    labels_[next] = label | axis_link | move;
+    const Ticks rest = estimate_(shifted(cell, move));
+    open.push(settings_.greedy ? rest : cost + step + rest, next);
+    if (recorder_) recorder_.open(shifted(cell, move), cost + step, rest);
+  };
+  // The queue takes the newest of equal keys first, so this keeps paths straight.
+  const unsigned straight_on = 1U << (labels_[state] & 15);
+  rules_.for_each_edge(state, cell.layer, moves, relax, straight_on);
 }
 
 void CellSearch::seed(std::span<const CellId> sources) {

@@ -5,16 +5,13 @@ namespace {
 
 /// An opening narrower than this gets one gate, in its middle. Others get one at each end, where taut paths pass.
 constexpr int kWideOpening = 6;
-/// An opening at least this wide gets all three.
-constexpr int kVeryWideOpening = 20;
 
 }  // namespace
 
 Clusters::Clusters(const StepRules& rules)
     : rules_(rules),
-      side_(rules.grid().layer_count() == 1 && rules.grid().size() > 128 * 128 ? 32 : 16),
-      columns_((rules.grid().width() + side_ - 1) / side_),
-      clusters_(columns_ * ((rules.grid().height() + side_ - 1) / side_)) {}
+      columns_((rules.grid().width() + kSide - 1) / kSide),
+      clusters_(columns_ * ((rules.grid().height() + kSide - 1) / kSide)) {}
 
 void Clusters::cells_changed(std::span<const CellId> cells) {
   const CostGrid& grid = rules_.grid();
@@ -33,10 +30,10 @@ std::span<const Clusters::Gate> Clusters::gates(int index) {
   cluster.gates_version = cluster.version;
   cluster.gates.clear();
   const CostGrid& grid = rules_.grid();
-  const int x = index % columns_ * side_;
-  const int y = index / columns_ * side_;
-  const int width = std::min(side_, grid.width() - x);
-  const int height = std::min(side_, grid.height() - y);
+  const int x = index % columns_ * kSide;
+  const int y = index / columns_ * kSide;
+  const int width = std::min(kSide, grid.width() - x);
+  const int height = std::min(kSide, grid.height() - y);
   for (int layer = 0; layer < grid.layer_count(); ++layer) {
     add_gates({{x + width - 1, y, layer}, height, 0}, cluster.gates);
     add_gates({{x, y, layer}, height, 1}, cluster.gates);
@@ -63,9 +60,12 @@ void Clusters::add_gates(const Border& border, std::vector<Gate>& gates) const {
       ++opening;
       continue;
     }
-    if (opening >= kWideOpening) add(along - opening, border.out), add(along - 1, border.out);
-    if (opening > 0 && (opening < kWideOpening || opening >= kVeryWideOpening))
+    if (opening >= kWideOpening) {
+      add(along - opening, border.out);
+      add(along - 1, border.out);
+    } else if (opening > 0) {
       add(along - (opening + 1) / 2, border.out);
+    }
     opening = 0;
     // A diagonal between two other nets' cells has no straight steps to stand for it.
     for (int move = 4; move < kFirstVia; ++move) {

@@ -11,6 +11,8 @@ namespace gridroute::pathfinding {
 /// that can be reached at all can be reached by these gates and by steps within squares.
 class Clusters {
  public:
+  static constexpr int kSide = 16;
+
   struct Gate {
     CellId inside;
     CellId outside;
@@ -19,8 +21,8 @@ class Clusters {
 
   explicit Clusters(const StepRules& rules);
 
-  [[nodiscard]] int side() const { return side_; }
-  [[nodiscard]] int index_of(Cell cell) const { return cell.y / side_ * columns_ + cell.x / side_; }
+  [[nodiscard]] std::size_t count() const { return clusters_.size(); }
+  [[nodiscard]] int index_of(Cell cell) const { return cell.y / kSide * columns_ + cell.x / kSide; }
   /// Rises whenever a cell in the cluster or next to it changes. Never 0.
   [[nodiscard]] std::uint32_t version(int cluster) const { return clusters_[cluster].version; }
 
@@ -45,7 +47,6 @@ class Clusters {
   void add_gates(const Border& border, std::vector<Gate>& gates) const;
 
   const StepRules& rules_;
-  int side_;
   int columns_;
   std::vector<Cluster> clusters_;
 };

@@ -19,9 +19,10 @@ class HierarchicalAStar final : public GridSearch {
   HierarchicalAStar(const StepRules& rules, const Estimate& estimate)
       : GridSearch(rules, estimate),
         clusters_(rules_),
-        within_(rules, {.cluster_side = clusters_.side()}),
-        from_targets_(rules, {.cluster_side = clusters_.side()}),
-        open_(2 * clusters_.side() * rules.dearest_step()) {
+        within_(rules, {.cluster_side = Clusters::kSide}),
+        from_targets_(rules, {.cluster_side = Clusters::kSide}),
+        near_targets_(clusters_.count()),
+        open_(2 * Clusters::kSide * rules.dearest_step()) {
     boost::add_vertex(graph_);
     boost::add_vertex(graph_);
   }
@@ -29,10 +30,10 @@ class HierarchicalAStar final : public GridSearch {
   void cells_changed(std::span<const CellId> cells) override { clusters_.cells_changed(cells); }
 
   bool close(VertexId id) {
-    Vertex& vertex = graph_[id];
-    if (vertex.settled) return false;
-    if (recorder_ && id > kGoal) recorder_.expand(vertex.cell, vertex.cost, estimate_(vertex.cell));
-    return vertex.settled = true;
+    Label& label = labels_[id];
+    if (label.settled) return false;
+    if (recorder_ && id > kGoal) recorder_.expand(graph_[id].cell, label.cost, rest_from(id));
+    return label.settled = true;
   }
 
   static bool is_goal(VertexId id) { return id == kGoal; }
@@ -40,12 +41,14 @@ class HierarchicalAStar final : public GridSearch {
   void expand(VertexId id, ExactQueue& /*open*/) {
     if (id != kStart) {
       refresh_edges(id);
-      reach_goal(id, grid_.id(graph_[id].cell));
+      if (near_targets_[graph_[id].cluster]) reach_goal(id, grid_.id(graph_[id].cell));
     }
-    const Ticks cost = graph_[id].cost;
-    std::uint32_t index = 0;
-    for (const auto& edge : boost::make_iterator_range(boost::out_edges(id, graph_))) {
-      reach(boost::target(edge, graph_), id, cost + graph_[edge].cost, index++);
+    const Ticks cost = labels_[id].cost;
+    const std::vector<Ticks>& steps = graph_[id].edge_costs;
+    std::uint32_t edge = 0;
+    for (const VertexId next : boost::make_iterator_range(boost::adjacent_vertices(id, graph_))) {
+      reach(next, {cost + steps[edge], run_, id, edge});
+      ++edge;
     }
   }
 
@@ -54,24 +57,37 @@ class HierarchicalAStar final : public GridSearch {
   static constexpr VertexId kGoal = 1;
 
   struct Edge {
-    Ticks cost = 0;
     Wire wire;
   };
 
   struct Vertex {
     Cell cell;
     int cluster = 0;
-    std::uint32_t version = 0;  // of the cluster, when the edges were made
-    std::uint32_t run = 0;      // the search to which the rest belongs
-    VertexId parent = kStart;
-    bool settled = false;
-    Ticks cost = 0;
-    std::uint32_t edge = 0;  // which of the parent's
+    std::uint32_t version = 0;      // of the cluster, when the edges were made
+    std::vector<Ticks> edge_costs;  // here, because the graph scatters its edges' properties over the heap
   };
+
+  struct Label {
+    Ticks cost = 0;
+    std::uint32_t run = 0;
+    VertexId parent = kStart;
+    std::uint32_t edge = 0;  // which of the parent's
+    bool settled = false;
+  };
+
+  /// The estimate counts a seventh more than it should. That shortens the search, and smoothing wins most of the loss
+  /// back.
+  [[nodiscard]] Ticks rest_from(VertexId id) const { return id > kGoal ? estimate_(graph_[id].cell) / 7 * 8 : 0; }
+
+  void clear_edges(VertexId id) {
+    boost::clear_out_edges(id, graph_);
+    graph_[id].edge_costs.clear();
+  }
 
   VertexId vertex_for(CellId id) {
     const auto [place, added] = vertex_at_.try_emplace(id, boost::num_vertices(graph_));
     if (added) boost::add_vertex({grid_.cell(id), clusters_.index_of(grid_.cell(id))}, graph_);
+    labels_.resize(boost::num_vertices(graph_));
     return place->second;
   }
 
@@ -80,7 +96,8 @@ class HierarchicalAStar final : public GridSearch {
     for (const Clusters::Gate& gate : clusters_.gates(cluster)) {
       const auto cost = within_.cost(gate.inside);
       if (!cost) continue;
-      Edge edge{*cost + gate.cost, within_.trace(gate.inside)};
+      graph_[from].edge_costs.push_back(*cost + gate.cost);
+      Edge edge{within_.trace(gate.inside)};
       edge.wire.push_back(grid_.cell(gate.outside));
       boost::add_edge(from, vertex_for(gate.outside), edge, graph_);
     }
@@ -90,7 +107,7 @@ class HierarchicalAStar final : public GridSearch {
     const int cluster = graph_[id].cluster;
     if (graph_[id].version == clusters_.version(cluster)) return;
     graph_[id].version = clusters_.version(cluster);
-    boost::clear_out_edges(id, graph_);
+    clear_edges(id);
     cells_expanded_ += within_.run(std::array{grid_.id(graph_[id].cell)}, nullptr).expanded;
     add_edges(id, cluster);
   }
@@ -100,29 +117,24 @@ class HierarchicalAStar final : public GridSearch {
     for (const CellId source : sources) clusters.push_back(clusters_.index_of(grid_.cell(source)));
     std::ranges::sort(clusters);
     clusters.erase(std::unique(clusters.begin(), clusters.end()), clusters.end());
-    boost::clear_out_edges(kStart, graph_);
+    clear_edges(kStart);
     cells_expanded_ += within_.run(sources, nullptr).expanded;
     for (const int cluster : clusters) add_edges(kStart, cluster);
   }
 
-  bool reach(VertexId id, VertexId parent, Ticks cost, std::uint32_t edge) {
-    Vertex& vertex = graph_[id];
-    if (vertex.run == run_ && (vertex.settled || vertex.cost <= cost)) return false;
-    vertex.run = run_;
-    vertex.parent = parent;
-    vertex.settled = false;
-    vertex.cost = cost;
-    vertex.edge = edge;
-    const Ticks rest = id > kGoal ? estimate_(vertex.cell) : 0;
-    open_.push(cost + rest, id);
-    if (recorder_ && id > kGoal) recorder_.open(vertex.cell, cost, rest);
+  bool reach(VertexId id, const Label& offer) {
+    Label& label = labels_[id];
+    if (label.run == run_ && (label.settled || label.cost <= offer.cost)) return false;
+    label = offer;
+    open_.push(offer.cost + rest_from(id), id);
+    if (recorder_ && id > kGoal) recorder_.open(graph_[id].cell, offer.cost, rest_from(id));
     return true;
   }
 
   /// Joins a vertex to the goal, if its cell has a way to a target within their cluster.
   void reach_goal(VertexId from, CellId cell) {
     const auto rest = from_targets_.cost(cell);
-    if (rest && reach(kGoal, from, graph_[from].cost + *rest, 0)) last_leg_ = cell;
+    if (rest && reach(kGoal, {labels_[from].cost + *rest, run_, from})) last_leg_ = cell;
   }
 
   FoundPath search(const Query& query) override {
@@ -131,17 +143,22 @@ class HierarchicalAStar final : public GridSearch {
     cells_expanded_ = from_targets_.run(query.targets, nullptr).expanded;
     connect_start(query.sources);
     open_.reset(0);
-    reach(kStart, kStart, 0, 0);
+    reach(kStart, {.run = run_});
     for (const CellId source : query.sources) reach_goal(kStart, source);
+    const auto mark_targets = [&](bool near) {
+      for (const CellId target : query.targets) near_targets_[clusters_.index_of(grid_.cell(target))] = near;
+    };
+    mark_targets(true);
     const auto outcome = best_first(*this, open_);
+    mark_targets(false);
     return {.wire = outcome.end == SearchEnd::found ? smoothed(rules_, trace()) : Wire{},
             .expanded = outcome.expanded + cells_expanded_};
   }
 
   [[nodiscard]] Wire trace() const {
     Wire wire = from_targets_.trace(last_leg_);
-    for (VertexId id = graph_[kGoal].parent; id != kStart; id = graph_[id].parent) {
-      const Wire& leg = graph_[*(boost::out_edges(graph_[id].parent, graph_).first + graph_[id].edge)].wire;
+    for (VertexId id = labels_[kGoal].parent; id != kStart; id = labels_[id].parent) {
+      const Wire& leg = graph_[*(boost::out_edges(labels_[id].parent, graph_).first + labels_[id].edge)].wire;
       wire.insert(wire.end(), leg.rbegin(), leg.rend());
     }
     std::ranges::reverse(wire);
@@ -153,6 +170,8 @@ class HierarchicalAStar final : public GridSearch {
   CellSearch from_targets_;
   boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, Vertex, Edge> graph_;
   std::unordered_map<CellId, VertexId> vertex_at_;
+  std::vector<Label> labels_{2};
+  std::vector<bool> near_targets_;  // by cluster
   ExactQueue open_;
   std::uint32_t run_ = 0;
   std::uint64_t cells_expanded_ = 0;

@@ -86,9 +86,10 @@ class StepRules {
   }
 
   /// Calls `visit(move, next, cost)` for the turns from a state and for those of `moves` that keep to its axis. A via
-  /// leads to every axis. With `Backward`, the cost is that of coming from `next`.
+  /// leads to every axis. With `Backward`, the cost is that of coming from `next`. The moves in `last` come last.
   template <bool Backward = false, class Visit>
-  [[gnu::always_inline]] void for_each_edge(State state, int layer, unsigned moves, Visit visit) const {
+  [[gnu::always_inline]] void for_each_edge(State state, int layer, unsigned moves, Visit visit,
+                                            unsigned last = 0) const {
     const CellId cell = cell_of(state);
     for (unsigned vias = moves >> kFirstVia; vias != 0; vias &= vias - 1) {
       const int move = kFirstVia + std::countr_zero(vias);
@@ -99,8 +100,8 @@ class StepRules {
       for_each_state(cell, [&](State next) { next != state ? visit(kTurn, next, bend_) : void(); });
       moves &= 3U << (2 * axis_of(state));
     }
-    for (; moves != 0; moves &= moves - 1) {
-      const int move = std::countr_zero(moves);
+    for (moves = (moves & ~last) | (moves & last) << 8; moves != 0; moves &= moves - 1) {
+      const int move = std::countr_zero(moves) % 8;
       visit(move, state + (offsets_[move] << axis_bits_), cost(move, layer, Backward ? cell : neighbour(cell, move)));
     }
   }

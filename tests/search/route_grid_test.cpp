@@ -1,0 +1,112 @@
+#include "router/grid/route_grid.hpp"
+
+#include <gmock/gmock.h>
+
+#include "netlist/grid/generate.hpp"
+#include "netlist/input_error.hpp"
+#include "router/check/grid_check.hpp"
+
+namespace gridroute::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+RouteOptions in_order(Algorithm algorithm) { return {.search = {algorithm}, .strategy = Strategy::sequential}; }
+
+/// Net `a`, taken straight, cuts `b` off; both fit if `a` goes round the end of `b`.
+GridDesign crossing() { return {.width = 5, .height = 5, .nets = {{"a", {{0, 2}, {4, 2}}}, {"b", {{2, 1}, {2, 3}}}}}; }
+
+class EveryAlgorithm : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(RouteGrid, EveryAlgorithm, testing::Range(0, 9));
+
+TEST_P(EveryAlgorithm, RoutesRandomDesignsLegallyAndRepeatably) {
+  const auto algorithm = static_cast<Algorithm>(GetParam());
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    GridDesign design = generate({.layers = algorithm == Algorithm::jps ? 1 : 1 + seed % 3,
+                                  .nets = 10,
+                                  .pins = static_cast<int>(2 + seed % 4),
+                                  .moves = seed % 2 == 0 ? Moves::four : Moves::eight,
+                                  .seed = seed});
+    GridDesign again = design;
+    const Verdict verdict = route(design, in_order(algorithm)).verdict;
+    route(again, in_order(algorithm));
+    EXPECT_EQ(design, again);
+    EXPECT_THAT(check(design).violations, IsEmpty());
+    EXPECT_GT(verdict.total().completion(), 0.2);
+    for (const Open& open : verdict.opens) EXPECT_THAT(open.cause, testing::ContainsRegex("blocked by|walled in"));
+  }
+}
+
+TEST(RouteGrid, SequentialRoutingNamesTheNetInTheWayAndNegotiationGoesRound) {
+  GridDesign design = crossing();
+  const Verdict verdict = route(design, in_order(Algorithm::lee)).verdict;
+  ASSERT_EQ(verdict.opens.size(), 1);
+  EXPECT_EQ(verdict.opens[0].cause, "blocked by net a");
+  EXPECT_EQ(route(design, {.reroute = true}).verdict.total().unconnected, 0);
+}
+
+TEST(RouteGrid, AWalledInPinCostsNoFloodAndTheRestIsJoined) {
+  GridDesign design{.width = 1000, .height = 1000, .blockages = {{10, 10, 12, 12}}};
+  design.nets = {{"a", {{900, 900}, {11, 11}, {900, 800}}}};
+  const RouteResult result = route(design, in_order(Algorithm::astar));
+  EXPECT_EQ(result.verdict.total().length, 100);
+  EXPECT_LT(result.expanded, 1000);
+  ASSERT_EQ(result.verdict.opens.size(), 1);
+  EXPECT_THAT(result.verdict.opens[0].cause, HasSubstr("walled in"));
+}
+
+TEST(RouteGrid, BuildsOnKeptWiresAndLeavesOtherNetsAlone) {
+  GridDesign design = crossing();
+  design.nets[0].wires = {{{0, 2}, {0, 0}, {3, 0}}};
+  RouteOptions options = in_order(Algorithm::astar);
+  options.nets = {"a"};
+  const Verdict verdict = route(design, options).verdict;
+  EXPECT_EQ(design.nets[0].wires.front(), (Wire{{0, 2}, {0, 0}, {3, 0}}));
+  EXPECT_EQ(verdict.total().length, 5 + 3);
+  ASSERT_EQ(verdict.opens.size(), 1);
+  EXPECT_THAT(verdict.opens[0].cause, HasSubstr("not selected"));
+}
+
+TEST(RouteGrid, FaultsOfTheInputAreMarkedAsSuch) {
+  GridDesign design = crossing();
+  design.blockages = {{0, 0, 0, 0}};
+  design.nets[0].wires = {{{0, 2}, {0, 0}}};
+  const Verdict verdict = route(design).verdict;
+  ASSERT_EQ(verdict.violations.size(), 1);
+  EXPECT_TRUE(verdict.violations[0].in_input);
+  EXPECT_EQ(verdict.total().unconnected, 0);
+}
+
+TEST(RouteGrid, RunsOnlyAlongTheChosenLayers) {
+  GridDesign design{.width = 5, .height = 1, .layers = {{"top"}, {"bottom"}}, .nets = {{"a", {{0, 0, 0}, {4, 0, 0}}}}};
+  RouteOptions options = in_order(Algorithm::lee);
+  options.layers = {"bottom"};
+  route(design, options);
+  EXPECT_EQ(design.nets[0].wires, (std::vector<Wire>{{{0, 0, 0}, {0, 0, 1}, {4, 0, 1}, {4, 0, 0}}}));
+}
+
+TEST(RouteGrid, RecordsTheMovesUsed) {
+  GridDesign design = crossing();
+  EXPECT_THAT(route(design, in_order(Algorithm::theta)).verdict.notes, testing::Contains(HasSubstr("Theta*")));
+  EXPECT_EQ(design.moves, Moves::any);
+}
+
+TEST(RouteGrid, WhatDoesNotApplyNamesWhatDoesAndChangesNothing) {
+  GridDesign design = crossing();
+  design.layers.resize(2);
+  route(design);
+  const GridDesign routed = design;
+  RouteOptions options = in_order(Algorithm::jps);
+  options.reroute = true;
+  EXPECT_THAT([&] { route(design, options); },
+              ThrowsMessage<InputError>(AllOf(HasSubstr("layers"), HasSubstr("astar"))));
+  EXPECT_THAT([&] { route(design, {.search = {Algorithm::hpa}}); }, ThrowsMessage<InputError>(HasSubstr("astar")));
+  EXPECT_EQ(design, routed);
+}
+
+}  // namespace
+}  // namespace gridroute::test
