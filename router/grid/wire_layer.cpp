@@ -57,10 +57,11 @@ Answer WireLayer::connect(const Query& query) {
   std::ranges::transform(query.to, targets_.begin(), [&](const Access& access) { return id_of(access); });
 
   const Finding finding = reachability_.probe(sources_, targets_);
-  if (finding == Finding::sources_enclosed) return {.sealed = Side::from};
-  if (finding == Finding::targets_enclosed) {
-    const auto shares = [&](const Access& other) { return reachability_.with_targets(id_of(other)); };
-    return {.sealed = std::ranges::any_of(query.others, shares) ? Side::neither : Side::to};
+  if (finding != Finding::joined) {
+    // An enclosure that holds another island of the net is still worth a search.
+    const auto shares = [&](const Access& other) { return reachability_.in_enclosure(finding, id_of(other)); };
+    if (std::ranges::any_of(query.others, shares)) return {};
+    return {.sealed = finding == Finding::sources_enclosed ? Side::from : Side::to};
   }
 
   FoundPath path = search_->find(sources_, targets_);

@@ -19,8 +19,10 @@ class Reachability {
 
   /// There must be a source and a target, and all must be open.
   Finding probe(std::span<const CellId> sources, std::span<const CellId> targets);
-  /// After `targets_enclosed`, whether a cell lies in their enclosure.
-  [[nodiscard]] bool with_targets(CellId cell) const { return from_targets_.seen[cell]; }
+  /// Whether a cell lies in the enclosure that the last probe found.
+  [[nodiscard]] bool in_enclosure(Finding finding, CellId cell) const {
+    return (finding == Finding::sources_enclosed ? from_sources_ : from_targets_).seen[cell];
+  }
 
  private:
   /// A problem for best_first().

@@ -8,7 +8,7 @@ namespace gridroute::pathfinding {
 namespace {
 
 /// The most corners that one shortcut may skip, which keeps the work in proportion to the wire's length.
-constexpr std::size_t kReach = 8;
+constexpr std::size_t kReach = 6;
 
 /// The corner of a clear way of two runs between the ends of a stretch, if there is one that costs no more.
 std::optional<Cell> shortcut(const StepRules& rules, std::span<const Cell> stretch) {
@@ -36,7 +36,7 @@ Wire smoothed_once(const StepRules& rules, const Wire& wire) {
   Wire result{wire.front()};
   for (std::size_t first = 0; first + 1 < wire.size();) {
     std::size_t skip = std::min(kReach, wire.size() - 1 - first);
-    for (; skip > 1; skip = skip * 3 / 4) {
+    for (; skip > 1; skip = skip * 2 / 3) {
       if (const auto elbow = shortcut(rules, std::span(wire).subspan(first, skip + 1))) {
         result.push_back(*elbow);
         break;

@@ -71,15 +71,28 @@ unsigned StepRules::squeezes(CellId cell) const {
   return moves;
 }
 
+inline bool StepRules::may_pass_between(CellId one, CellId other) const {
+  if (!grid_.closed(one) && !grid_.closed(other)) return true;
+  return !grid_.blocked(one) && !grid_.blocked(other) && !grid_.crossed(grid_.corner(one, other));
+}
+
 bool StepRules::in_sight(Cell from, Cell to) const {
-  return walk_run(from, to, [&](Cell last, Cell next) {
-    if (grid_.closed(grid_.id(next))) return false;
-    if (last.x == next.x || last.y == next.y) return true;
-    const CellId beside = grid_.id({next.x, last.y, last.layer});
-    const CellId opposite = grid_.id({last.x, next.y, last.layer});
-    if (!grid_.closed(beside) && !grid_.closed(opposite)) return true;
-    return !grid_.blocked(beside) && !grid_.blocked(opposite) && !grid_.crossed(grid_.corner(beside, opposite));
-  });
+  const int dx = to.x - from.x;
+  const int dy = to.y - from.y;
+  const CellId across = (dx > 0) - (dx < 0);
+  const CellId down = ((dy > 0) - (dy < 0)) * grid_.stride();
+  const auto clear = [&](CellId last, CellId next, bool diagonal) {
+    return !grid_.closed(next) && (!diagonal || may_pass_between(last + across, last + down));
+  };
+  if (dx != 0 && dy != 0 && std::abs(dx) != std::abs(dy)) {
+    return walk_run(from, to, [&](Cell last, Cell next) {
+      return clear(grid_.id(last), grid_.id(next), last.x != next.x && last.y != next.y);
+    });
+  }
+  const CellId end = grid_.id(to);
+  CellId id = grid_.id(from);
+  while (id != end && clear(id, id + across + down, dx != 0 && dy != 0)) id += across + down;
+  return id == end;
 }
 
 double StepRules::run_cost(Cell from, Cell to) const {

@@ -120,6 +120,9 @@ class StepRules {
     unsigned lateral = 0;
   };
 
+  /// Whether a diagonal may pass the corner at which two cells touch.
+  [[nodiscard]] bool may_pass_between(CellId one, CellId other) const;
+
   /// The 3 x 3 bits round a cell, row by row.
   [[nodiscard]] unsigned around(const BitArray& bits, CellId cell) const {
     const CellId stride = grid_.stride();

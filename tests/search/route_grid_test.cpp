@@ -59,6 +59,11 @@ TEST(RouteGrid, AWalledInPinCostsNoFloodAndTheRestIsJoined) {
   EXPECT_THAT(result.verdict.opens[0].cause, HasSubstr("walled in"));
 }
 
+TEST(RouteGrid, PinsThatShareAnEnclosureAreJoined) {
+  GridDesign design{.width = 200, .height = 3, .blockages = {{2, 0, 2, 2}}, .nets = {{"a", {{1, 0}, {3, 0}, {0, 2}}}}};
+  EXPECT_EQ(route(design, in_order(Algorithm::astar)).verdict.total().unconnected, 1);
+}
+
 TEST(RouteGrid, BuildsOnKeptWiresAndLeavesOtherNetsAlone) {
   GridDesign design = crossing();
   design.nets[0].wires = {{{0, 2}, {0, 0}, {3, 0}}};

@@ -1,0 +1,68 @@
+#include "tests/cli/command_line.hpp"
+
+namespace gridroute {
+namespace {
+
+using testing::HasSubstr;
+
+class PathCommand : public CommandLine {
+ protected:
+  PathCommand() { write("m.map", "type octile\nheight 5\nwidth 5\nmap\n.....\n.@.@.\n.....\n.@@@.\n.....\n"); }
+
+  Outcome across(const std::string& options) { return run("path m.map --from 0,0 --to 4,4 " + options); }
+};
+
+TEST_F(PathCommand, EveryOptimalAlgorithmFindsLengthEight) {
+  for (const std::string algorithm : {"lee", "astar", "dijkstra", "jps", "ida", "dstar"}) {
+    const nlohmann::json json = across("--moves 4 --json -a " + algorithm).json();
+    EXPECT_EQ(json["algorithm"], algorithm);
+    EXPECT_EQ(json["lengths"][0], 8);
+    EXPECT_TRUE(json["notes"].empty());
+  }
+  EXPECT_THAT(across("--weight 2").out, HasSubstr("up to 2 times the optimal"));
+}
+
+TEST_F(PathCommand, PrintsTheDistancesAndTheFrontier) {
+  const Outcome outcome = across("--moves 4 -a lee --distances --trace");
+  EXPECT_THAT(outcome.out, HasSubstr("step 2: take (1,0) 1\n  frontier:  (0,1) 1  (2,0) 2\n"));
+  EXPECT_THAT(outcome.out, HasSubstr(" *0 *1 *2 *3 *4\n  1  #  3  # *5\n  2  3  4  5 *6\n"));
+}
+
+TEST_F(PathCommand, AScenarioHasNullWhereThereIsNoPath) {
+  write("m.scen", "version 1\n0 m.map 5 5 0 0 4 0 4\n0 m.map 5 5 0 0 1 1 0\n");
+  const Outcome outcome = run("path m.map --scen m.scen --json -o m.csv -o m.png");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.json()["lengths"], nlohmann::json::parse("[4, null]"));
+  EXPECT_THAT(read("m.csv"), HasSubstr("none"));
+  EXPECT_THAT(read("m.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_F(PathCommand, ChangesAreReplannedByDStarLite) {
+  write("c.txt", "block 0,3 4,3\nplan\nfree 2,3\nstart 2,0\n");
+  const nlohmann::json json = across("--changes c.txt --json").json();
+  EXPECT_EQ(json["algorithm"], "dstar");
+  EXPECT_EQ(json["lengths"], nlohmann::json::parse("[8, null, 6]"));
+  EXPECT_EQ(json["fresh_expanded"].size(), 3);
+}
+
+TEST_F(PathCommand, RunsFromPinToPinRoundOtherNets) {
+  write("d.yaml",
+        "grid: {width: 3, height: 2}\nnets:\n  - {name: a, pins: [[0, 0], [2, 0]]}\n  - {name: b, pins: [[1, 0]]}\n");
+  for (const std::string algorithm : {"lee", "jps", "hpa"}) {
+    EXPECT_EQ(run("path d.yaml --from 0,0 --to 2,0 --json -a " + algorithm).json()["lengths"][0], 4);
+  }
+}
+
+TEST_F(PathCommand, BadRequestsSayWhy) {
+  for (const auto& [options, cause] : {std::pair{"--from 0,0", "--to"},
+                                       {"--from 0,0 --to 5,0", "--to: 5,0 is off the grid"},
+                                       {"--from 0,0 --to 1,0 -a theta --moves 4", "astar"},
+                                       {"--from 0,0 --to 1,0 -o m.map", "m.map"}}) {
+    const Outcome outcome = run(std::string("path m.map ") + options);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace gridroute
