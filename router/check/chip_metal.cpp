@@ -1,6 +1,7 @@
 #include "router/check/chip_metal.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <map>
 
 namespace gridroute::chip {
 namespace {
@@ -10,16 +11,34 @@ struct OwnedBox {
   Box box;
 };
 
-LayerMetal merge(std::vector<OwnedBox>& shapes) {
+/// maximal_boxes, remembered up to a shift: each copy of a cell brings the same obstructions.
+class CellMerger {
+ public:
+  std::vector<Box> operator()(std::vector<Box> boxes) {
+    const Point corner{boxes.front().x0, boxes.front().y0};
+    for (Box& box : boxes) box = box + (Point{} - corner);
+    const auto [entry, is_new] = known_.try_emplace(boxes);
+    if (is_new) entry->second = maximal_boxes(boxes);
+    boxes = entry->second;
+    for (Box& box : boxes) box = box + corner;
+    return boxes;
+  }
+
+ private:
+  std::map<std::vector<Box>, std::vector<Box>> known_;
+};
+
+LayerMetal merge(std::vector<OwnedBox>& shapes, int nets) {
   std::stable_sort(shapes.begin(), shapes.end(),
                    [](const OwnedBox& a, const OwnedBox& b) { return a.owner < b.owner; });
   LayerMetal metal;
+  CellMerger merge_cell;
   for (auto shape = shapes.begin(); shape != shapes.end();) {
     const int owner = shape->owner;
     const auto end = std::find_if(shape, shapes.end(), [&](const OwnedBox& next) { return next.owner != owner; });
     std::vector<Box> boxes(end - shape);
     std::transform(shape, end, boxes.begin(), [](const OwnedBox& owned) { return owned.box; });
-    boxes = maximal_boxes(std::move(boxes));
+    boxes = owner < nets || boxes.size() < 4 ? maximal_boxes(std::move(boxes)) : merge_cell(std::move(boxes));
     metal.boxes.insert(metal.boxes.end(), boxes.begin(), boxes.end());
     metal.owners.resize(metal.boxes.size(), owner);
     shape = end;
@@ -46,7 +65,9 @@ FixedMetal::FixedMetal(const Chip& chip, const std::vector<FixedShape>& shapes, 
     narrow_[shape.owner] =
         chip.narrow_obstructions && (shape.role == Role::obstruction || shape.role == Role::blockage);
   }
-  workers.for_each(layers_.size(), [&](std::size_t layer, int) { layers_[layer] = merge(by_layer[layer]); });
+  workers.for_each(layers_.size(), [&](std::size_t layer, int) {
+    layers_[layer] = merge(by_layer[layer], static_cast<int>(chip.nets.size()));
+  });
 }
 
 Islands find_islands(const Chip& chip, const Net& net, std::span<const FixedShape> fixed,

@@ -95,41 +95,52 @@ class StubPlanner {
     return result;
   }
 
-  void plan_vias(const Surroundings::Lines& lines) {
+  /// The vias that are on a track of the level, or those that are not, the best first.
+  [[nodiscard]] std::vector<Candidate> via_candidates(const Surroundings::Lines& lines,
+                                                      const std::vector<ViaForm>& forms, bool off_track) const {
     const Level& level = tracks_.levels[lines.level];
     const bool upward = level.layer > around_.layer;
-    const std::vector<ViaForm>& forms = tracks_.vias[std::min(level.layer, around_.layer)];
+    const auto across = [&](const ViaForm& form) {
+      const Box landing = upward ? form.above.box : form.below.box;
+      return level.horizontal ? landing.height() : landing.width();
+    };
     std::vector<Candidate> candidates;
     for (int form = 0; form < std::ssize(forms); ++form) {
+      const bool slim = across(forms[form]) <= across(forms[0]);
+      if (!slim && !off_track) continue;
       const Box pad = upward ? forms[form].below.box : forms[form].above.box;
       for (const Box& pin : pin_) {
         const auto rows = approaches(lines.ys, pin.transposed(), pad.transposed());
         for (const auto& [site_x, x] : approaches(lines.xs, pin, pad)) {
           for (const auto& [site_y, y] : rows) {
-            const Coord length = std::abs(site_x - x) + std::abs(site_y - y);
-            const bool on_track = level.horizontal ? y == site_y : x == site_x;
-            const Box landing = upward ? forms[form].above.box : forms[form].below.box;
-            const Box slimmest = upward ? forms[0].above.box : forms[0].below.box;
-            const bool slim =
-                level.horizontal ? landing.height() <= slimmest.height() : landing.width() <= slimmest.width();
-            const bool inside =
-                std::ranges::any_of(pin_, [&, at = Point{x, y}](const Box& box) { return box.contains(pad + at); });
-            candidates.push_back({!on_track || !slim, !inside, length, form, {site_x, site_y}, {x, y}});
+            if (off_track == (slim && (level.horizontal ? y == site_y : x == site_x))) continue;
+            const Point start{x, y};
+            const bool inside = std::ranges::any_of(pin_, [&](const Box& box) { return box.contains(pad + start); });
+            candidates.push_back(
+                {off_track, !inside, std::abs(site_x - x) + std::abs(site_y - y), form, {site_x, site_y}, start});
           }
         }
       }
     }
     sort_unique(candidates);
+    return candidates;
+  }
+
+  void plan_vias(const Surroundings::Lines& lines) {
+    const int layer = tracks_.levels[lines.level].layer;
+    const std::vector<ViaForm>& forms = tracks_.vias[std::min(layer, around_.layer)];
     const std::size_t first = plans_.size();
-    // A pad that overhangs may clash with a neighbour's, so such stubs never count as enough, nor fill their site.
-    std::size_t sure = 0;
-    for (const Candidate& candidate : candidates) {
-      const std::size_t count = plans_.size() - first;
-      const bool wanted = candidate.off_track ? count < kEnoughOffTrack ||
-                                                    (sure == 0 && (!candidate.overhangs || count < kEnoughOnTrack))
-                                              : count < kEnoughOnTrack || candidate.length == 0;
-      if (!wanted || !has_room(lines.level, candidate.site)) continue;
-      if (try_via(lines.level, forms[candidate.form], upward, candidate) && !candidate.overhangs) ++sure;
+    bool sure = false;  // a pad that overhangs may clash with a neighbour's, so the pin wants one that does not
+    for (const bool off_track : {false, true}) {
+      if (sure && plans_.size() - first >= kEnoughOffTrack) break;
+      for (const Candidate& candidate : via_candidates(lines, forms, off_track)) {
+        const std::size_t count = plans_.size() - first;
+        const bool wanted = off_track
+                                ? count < kEnoughOffTrack || (!sure && (!candidate.overhangs || count < kEnoughOnTrack))
+                                : count < kEnoughOnTrack || candidate.length == 0;
+        if (!wanted || !has_room(lines.level, candidate.site)) continue;
+        sure |= try_via(lines.level, forms[candidate.form], layer > around_.layer, candidate) && !candidate.overhangs;
+      }
     }
     const std::size_t count = plans_.size() - first;
     if (count <= kMostVias) return;
