@@ -39,6 +39,9 @@ RouteResult route(Design& design, const RouteOptions& options = {}, const Observ
 /// Opens, violations and totals, by a checker that shares no logic with the router.
 Verdict check(const Design& design);
 
+/// The same, where wiring outside `layers` (as in RouteOptions) is a violation too.
+Verdict check(const Design& design, const std::vector<std::string>& layers);
+
 /// What the design looks like, for render/picture.hpp or a window.
 Scene make_scene(const Design& design, const Verdict& verdict);
 

@@ -108,7 +108,7 @@ void add_search(Parser& parser, SearchOptions& search, const Take& take_algorith
 }
 
 /// What routing and comparing share.
-void add_run_options(Parser& parser, RouteOptions& options) {
+void add_run_options(Parser& parser, RouteOptions& options, DesignFiles& files) {
   parser.option("--effort", "LEVEL", choices<Effort>("default normal"), store_name<Effort>(options.effort));
   parser.option("--time-limit", "SECONDS", "Stop then, with the best legal result so far",
                 store_number(options.time_limit, 0, 1e9));
@@ -128,6 +128,9 @@ void add_run_options(Parser& parser, RouteOptions& options) {
                 store_length(options.board.min_width));
   parser.option("--via-cost", "LENGTH", "The length of track that a via is worth",
                 store_length(options.board.via_cost));
+  add_chip_files(parser, files);
+  parser.flag("--keep-tracks", "Never leave the DEF's tracks, even to finish a crowded design",
+              [&] { options.keep_tracks = true; });
 }
 
 /// All but the number of layers and nets, whose options `compare` reads in its own way.
@@ -179,8 +182,7 @@ Request parse_route(Arguments arguments) {
     options.search.algorithm = parse_name<Algorithm>(text);
     options.strategy = Strategy::sequential;
   });
-  add_run_options(parser, options);
-  add_chip_files(parser, request.files);
+  add_run_options(parser, options, request.files);
   if (const std::optional<int> status = parser.parse(arguments)) return Answered{*status};
   options.strategy = strategy.value_or(options.strategy);
   return request;
@@ -193,6 +195,7 @@ Request parse_check(Arguments arguments) {
   parser.positional("ROUTED", Count::optional, "A .yaml, .ses or .def with the wiring to check",
                     store(request.files.routed));
   add_reporting(parser, request.reporting, "A picture (.png .svg .pdf) or a report (.json .csv .md)");
+  parser.option("--layers", "N|NAMES", "Wiring on other layers is a violation", each(append(request.layers)));
   add_chip_files(parser, request.files);
   return finish(parser, arguments, request);
 }
@@ -242,8 +245,7 @@ Request parse_compare(Arguments arguments) {
   parser.option("--seeds", "N", "Repeat each run with N seeds, from --seed up", store_whole(request.seeds, 1, 10'000));
   parser.heading("For every run");
   add_moves(parser, request.options.search);
-  add_run_options(parser, request.options);
-  add_chip_files(parser, request.chip_files);
+  add_run_options(parser, request.options, request.chip_files);
   parser.heading("Sweep (of each design's first nets, or of random designs if none is named)");
   parser.flag("--sweep", "Completion against the number of nets", [&] { request.sweep = true; });
   parser.option(

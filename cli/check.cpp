@@ -15,7 +15,7 @@ int run(const CheckRequest& request) {
   }
   const Design design = load(request.files);
   check_outputs(request.reporting.outputs, request.files.all());
-  const Verdict verdict = check(design);
+  const Verdict verdict = check(design, request.layers);
   Report{design, verdict}.deliver(request.reporting);
   return verdict.violations.empty() && verdict.total().unconnected == 0 ? kExitClean : kExitFaults;
 }

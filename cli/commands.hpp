@@ -35,6 +35,7 @@ struct RouteRequest {
 
 struct CheckRequest {
   DesignFiles files;
+  std::vector<std::string> layers;
   Reporting reporting;
 };
 

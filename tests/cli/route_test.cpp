@@ -19,6 +19,22 @@ TEST_F(CommandLine, RoutesADesignToAFileAndAPicture) {
   EXPECT_EQ(run(R"(check "$D/demo.yaml")").status, 1);
 }
 
+TEST_F(CommandLine, RoutesABoardToASession) {
+  EXPECT_EQ(run(R"("$D/chaser.dsn" --via-cost 200mil)").status, 0);
+  EXPECT_THAT(folder.names(), ElementsAre("chaser.png", "chaser.ses"));
+  EXPECT_EQ(run(R"(check "$D/chaser.dsn" chaser.ses)").status, 0);
+  EXPECT_THAT(run(R"(check "$D/chaser.dsn" chaser.ses --layers F.Cu)").out, HasSubstr("uses layer B.Cu"));
+  run(R"("$D/chaser.dsn" --via-cost 5.08mm -o metric.ses)");
+  EXPECT_TRUE(read("metric.ses") == read("chaser.ses"));
+}
+
+TEST_F(CommandLine, LayersLimitRoutingAndChecking) {
+  run(R"("$D/demo.yaml" -a astar -o both.yaml)");
+  run(R"("$D/demo.yaml" -a astar --layers top -o top.yaml)");
+  EXPECT_THAT(run("check both.yaml --layers 1").out, HasSubstr("uses layer bottom"));
+  EXPECT_EQ(run("check top.yaml --layers 1 --json").json().at("violations"), 0);
+}
+
 TEST_F(CommandLine, TheJsonReportAgreesWithTheChecker) {
   const auto routed = run(R"("$D/demo.yaml" -o out.yaml --json)").json();
   const auto checked = run("check out.yaml --json").json();
@@ -82,12 +98,17 @@ TEST_F(CommandLine, TheSameSeedGivesTheSameBytesOnAnyThreads) {
 
 TEST_F(CommandLine, ATimeLimitOrCtrlCWritesALegalResult) {
   ASSERT_EQ(run("generate --size 500 --net-count 4000 -o crowded.yaml").status, 0);
-  for (const Outcome& stopped :
-       {run("crowded.yaml -o timed.yaml --json --time-limit 0.2"),
-        run("crowded.yaml -o interrupted.yaml --json", "timeout --preserve-status -s INT 1")}) {
+  const std::string at_first_progress = R"sh(interrupt() {
+    "$@" 2>progress &
+    while [ ! -s progress ] && kill -0 $!; do sleep 0.05; done
+    kill -INT $!; wait $!
+  }; interrupt)sh";
+  for (const Outcome& stopped : {run("crowded.yaml -o timed.yaml --json --time-limit 0.2"),
+                                 run("crowded.yaml -o interrupted.yaml --json", at_first_progress)}) {
     EXPECT_EQ(stopped.status, 1);
     EXPECT_EQ(stopped.json().at("stopped"), true);
   }
+  EXPECT_THAT(read("progress"), HasSubstr(" of 4000 connections settled, "));
   EXPECT_EQ(run("check timed.yaml --json").json().at("violations"), 0);
   EXPECT_EQ(run("check interrupted.yaml --json").json().at("violations"), 0);
 }
