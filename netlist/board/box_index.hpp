@@ -88,6 +88,15 @@ class BoxIndex {
   std::vector<Box> boxes_;
 };
 
+/// Holds the bounds of `items[i].shape` under the id i.
+template <class Item>
+BoxIndex index_shapes(const std::vector<Item>& items) {
+  std::vector<Box> boxes;
+  boxes.reserve(items.size());
+  for (const Item& item : items) boxes.push_back(bounds(item.shape));
+  return BoxIndex(boxes);
+}
+
 /// A region prepared for many questions, such as a board's outline or a poured plane.
 class PolygonIndex {
  public:

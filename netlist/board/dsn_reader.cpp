@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <unordered_map>
 
-#include "netlist/board/dsn_rules.hpp"
+#include "netlist/board/dsn_network.hpp"
 #include "netlist/board/polygons.hpp"
 #include "netlist/board/specctra.hpp"
 
@@ -11,25 +10,9 @@ namespace gridroute {
 namespace specctra {
 namespace {
 
-constexpr std::size_t kMaxNotes = 20;
+constexpr std::size_t kMaxPlanes = 20'000;
 constexpr std::size_t kMaxOutlineRings = 1000;
-constexpr std::size_t kMaxNameBytes = 4096;
 constexpr std::size_t kMaxPadNameBytes = std::size_t{64} << 20;
-
-template <class Value>
-using ByName = std::unordered_map<std::string_view, Value>;
-
-/// A section's own unit, if it has one. The count in a (resolution ...) does not scale a design.
-Scale scale_of(Element section, Scale inherited) {
-  const Element unit = section.value("unit") ? section.value("unit") : section.value("resolution");
-  return unit ? Scale{read_unit(unit)} : inherited;
-}
-
-std::string_view name_of(Element list) {
-  const Element name = list.word(0, "a name");
-  if (name.text().size() > kMaxNameBytes) name.fail(fmt::format("a name is longer than {} bytes", kMaxNameBytes));
-  return name.text();
-}
 
 Spelling read_spelling(const Document& document) {
   Spelling spelling{.name = std::string((*document.root().words()).text()), .quote = document.quote()};
@@ -101,29 +84,24 @@ class DsnReader {
         unit_(scale_of(root_, {*nanometres_per_unit("inch")})),
         library_scale_(scale_of(root_.list("library"), unit_)),
         board_{.layers = read_layers(root_), .spelling = read_spelling(document)},
-        shapes_(board_.layers) {}
+        shapes_(board_.layers),
+        network_(board_, shapes_, padstacks_, unit_) {}
 
   Board read() && {
-    refuse_repeated_sections();
+    refuse_stray_sections();
     read_library();
     read_outline();
     read_placement();
-    read_nets();
-    read_classes();
+    network_.read(structure_, root_.list("network"));
     read_structure_areas();
     read_wiring();
+    if (board_.planes.size() > kMaxPlanes) structure_.fail(fmt::format("more than {} planes", kMaxPlanes));
     return std::move(board_);
   }
 
  private:
-  void note(std::string text) {
-    if (board_.notes.size() < kMaxNotes && std::ranges::count(board_.notes, text) == 0) {
-      board_.notes.push_back(std::move(text));
-    }
-  }
-
-  /// A section that a misplaced bracket has put inside another would otherwise be skipped as unknown.
-  void refuse_repeated_sections() const {
+  /// A section that is repeated, or that a lost bracket has put inside another, would otherwise be skipped.
+  void refuse_stray_sections() const {
     for (const std::string_view tag : {"structure", "placement", "library", "network", "wiring"}) {
       if (const Element again = *root_.lists(tag).without_first(1)) again.fail(fmt::format("a second ({} ...)", tag));
       for (const Element section : root_.lists()) {
@@ -175,7 +153,7 @@ class DsnReader {
         for (int layer = 0; layer < std::ssize(board_.layers); ++layer) {
           if (!has_layer(shapes_.layers(figure.layer), layer) || net.empty()) continue;
           shapes_.spend(list, figure.shape);
-          board_.planes.push_back({net_named(net), layer, figure.shape});
+          board_.planes.push_back({network_.net_named(net), layer, figure.shape});
         }
       } else if (is_keepout(list)) {
         Figure figure = shapes_.area(list, scale);
@@ -184,7 +162,7 @@ class DsnReader {
         } else if (shapes_.layers(figure.layer) != 0) {
           board_.keepouts.push_back(make_keepout(list, std::move(figure)));
         } else {
-          note(fmt::format("a keepout on the unknown layer {} is ignored", figure.layer.text()));
+          add_note(board_, fmt::format("a keepout on the unknown layer {} is ignored", figure.layer.text()));
         }
       }
     }
@@ -272,114 +250,9 @@ class DsnReader {
         if (std::optional<Part> part = read_place(place, scale, board_.spelling.rotate_first)) {
           add_part(place, std::move(*part), image_of(component));
         } else {
-          note(fmt::format("part {} is not placed, so its pins are left out", name_of(place)));
+          add_note(board_, fmt::format("part {} is not placed, so its pins are left out", name_of(place)));
         }
       }
-    }
-  }
-
-  NetId net_named(std::string_view name) {
-    const auto [entry, is_new] = nets_.try_emplace(name, static_cast<NetId>(board_.nets.size()));
-    if (is_new) board_.nets.push_back({std::string(name)});
-    return entry->second;
-  }
-
-  void read_nets() {
-    // Pads that share a name are on the same net.
-    ByName<NetId> net_of_pin(board_.pads.size());
-    for (const Pad& pad : board_.pads) net_of_pin.emplace(pad.name, kNoNet);
-    for (const Element list : root_.list("network").lists("net")) {
-      if (list.words().empty()) continue;
-      const NetId net = net_named(name_of(list));
-      for (const Element pins : list.lists("pins")) {
-        for (const Element pin : pins.words()) {
-          const auto entry = net_of_pin.find(pin.text());
-          if (entry == net_of_pin.end()) {
-            note(fmt::format("net {} lists pin {}, which has no copper on the board", name_of(list), pin.text()));
-            continue;
-          }
-          if (entry->second != kNoNet && entry->second != net) {
-            note(fmt::format("pin {} is listed in several nets; the last one counts", pin.text()));
-          }
-          entry->second = net;
-        }
-      }
-    }
-    for (int number = 0; number < std::ssize(board_.pads); ++number) {
-      Pad& pad = board_.pads[number];
-      pad.net = net_of_pin[pad.name];
-      if (pad.net != kNoNet) board_.nets[pad.net].pads.push_back(number);
-    }
-  }
-
-  std::optional<int> via_type_named(std::string_view name) {
-    if (const auto known = via_types_.find(name); known != via_types_.end()) return known->second;
-    const auto padstack = padstacks_.find(name);
-    if (padstack == padstacks_.end() || padstack->second.shapes.empty()) return std::nullopt;
-    board_.via_types.push_back(make_via_type(name, padstack->second, unit_));
-    return via_types_[name] = static_cast<int>(board_.via_types.size()) - 1;
-  }
-
-  void allow_vias(NetClass& net_class, Elements names) {
-    for (const Element name : names) {
-      const std::optional<int> type = via_type_named(name.text());
-      if (!type) {
-        note(fmt::format("via {} is not in the library, so it is not used", name.text()));
-      } else if (std::ranges::count(net_class.via_types, *type) == 0) {
-        if (net_class.via_types.size() == kMaxViaTypes)
-          name.fail(fmt::format("more than {} kinds of via", kMaxViaTypes));
-        net_class.via_types.push_back(*type);
-      }
-    }
-  }
-
-  /// Adds a class: `base`, overridden by the rules and the circuit of `scope`.
-  int derive_class(NetClass base, const Rules& base_rules, Element scope, Scale scale) {
-    if (board_.classes.size() == kMaxClasses) scope.fail(fmt::format("more than {} net classes", kMaxClasses));
-    const Rules rules = base_rules.refined(scope, scale);
-    rules.apply_to(base);
-    const Element circuit = scope.list("circuit");
-    if (circuit.value("use_via")) base.via_types.clear();
-    for (const Element use : circuit.lists("use_via")) allow_vias(base, use.words());
-    if (circuit.value("use_layer")) base.layers = 0;
-    for (const Element name : circuit.list("use_layer").words()) base.layers |= shapes_.layers(name);
-    if (scope.list("layer_rule")) note("rules for single layers (layer_rule) are not enforced");
-    class_rules_.push_back(rules);
-    board_.classes.push_back(std::move(base));
-    return static_cast<int>(board_.classes.size()) - 1;
-  }
-
-  void read_classes() {
-    NetClass defaults;
-    for (const Element via : structure_.lists("via")) {
-      allow_vias(defaults, via.words());
-      allow_vias(defaults, via.list("spare").words());
-    }
-    derive_class(std::move(defaults), {}, structure_, scale_of(structure_, unit_));
-
-    const Element network = root_.list("network");
-    const Scale scale = scale_of(network, unit_);
-    for (const Element list : network.lists("class")) {
-      const int number = derive_class(board_.classes[0], class_rules_[0], list, scale);
-      if (!list.words().empty()) board_.classes[number].name = name_of(list);
-      for (const Element member : list.words().without_first(1)) {
-        std::string_view name = member.text();
-        // EasyEDA wraps members in quotes that it does not declare.
-        if (!nets_.contains(name) && name.size() > 1 && name.starts_with('\'') && name.ends_with('\'')) {
-          name = name.substr(1, name.size() - 2);
-        }
-        if (const auto net = nets_.find(name); net != nets_.end()) board_.nets[net->second].net_class = number;
-      }
-    }
-    for (const Element list : network.lists("net")) {
-      if (list.words().empty() || (!list.list("rule") && !list.list("circuit"))) continue;
-      int& number = board_.nets[nets_.at(name_of(list))].net_class;
-      number = derive_class(board_.classes[number], class_rules_[number], list, scale);
-    }
-    if (network.list("class_class")) note("clearances between pairs of classes (class_class) are not enforced");
-    if (structure_.list("region")) note("rules for regions are not enforced");
-    for (const Element layer : structure_.lists("layer")) {
-      if (layer.list("rule")) note("rules for single layers (layer_rule) are not enforced");
     }
   }
 
@@ -388,7 +261,7 @@ class DsnReader {
     WiringReader reader{
         shapes_, scale_of(section, unit_), board_.via_types,
         [this](Element name, Point /*at*/) {
-          const std::optional<int> type = via_type_named(name.text());
+          const std::optional<int> type = network_.via_type_named(name.text());
           if (!type) name.fail(fmt::format("the library has no padstack {} with copper", name.text()));
           return type;
         },
@@ -397,16 +270,14 @@ class DsnReader {
       if (!list.is_any({"wire", "via"})) continue;
       const std::string_view net = list.value("net").text();
       if (net.empty())
-        note("wiring without a net is an obstacle, but a session cannot repeat it; lock it before importing");
-      reader.read(list, net.empty() ? kNoNet : net_named(net), status_of(list));
+        add_note(board_,
+                 "wiring without a net is an obstacle, but a session cannot repeat it; lock it before importing");
+      reader.read(list, net.empty() ? kNoNet : network_.net_named(net), status_of(list));
     }
     board_.tracks = std::move(reader.wiring.tracks);
     board_.vias = std::move(reader.wiring.vias);
     std::ranges::move(reader.wiring.planes, std::back_inserter(board_.planes));
   }
-
-  static constexpr std::size_t kMaxClasses = 50'000;
-  static constexpr std::size_t kMaxViaTypes = 256;
 
   Element root_;
   Element structure_;
@@ -417,9 +288,7 @@ class DsnReader {
   ByName<Padstack> padstacks_;
   ByName<Element> image_lists_;
   ByName<Image> images_;
-  ByName<NetId> nets_;
-  ByName<int> via_types_;
-  std::vector<Rules> class_rules_;  ///< behind each of the board's classes
+  NetworkReader network_;
   std::size_t pad_name_bytes_ = 0;
 };
 

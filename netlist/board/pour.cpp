@@ -1,5 +1,9 @@
 #include "netlist/board/pour.hpp"
 
+#include <map>
+#include <optional>
+
+#include "netlist/board/box_index.hpp"
 #include "netlist/board/polygons.hpp"
 
 namespace gridroute {
@@ -13,60 +17,89 @@ Coord half_neck(const NetClass& rules) {
   return (rules.width > 0 ? std::min(rules.width, kNarrowestNeck) : kNarrowestNeck) / 2;
 }
 
-/// Where the centre line of a neck of this plane may not lie.
-Cover obstacles(const Board& board, int number, Coord inset, const std::vector<double>& areas) {
-  const Plane& plane = board.planes[number];
-  const Box extent = bounds(plane.shape);
-  Cover cover;
-  const auto avoid = [&](const Shape& shape, Coord margin) {
-    if (bounds(shape).grown(margin).meets(extent)) add_shape(cover, shape, margin, Arcs::coarse);
-  };
-  const auto avoid_copper = [&](NetId net, const Shape& shape) {
-    if (net != plane.net) avoid(shape, std::max(board.rules(plane.net).clearance, board.rules(net).clearance) + inset);
+/// Something that planes flow around.
+struct PlaneObstacle {
+  LayerMask layers = 0;
+  Shape shape;
+  std::optional<NetId> net;  ///< none for a keepout, which needs no clearance
+  int plane = -1;
+};
+
+std::vector<PlaneObstacle> list_obstacles(const Board& board) {
+  LayerMask poured = 0;
+  for (const Plane& plane : board.planes) poured |= layer_bit(plane.layer);
+  std::vector<PlaneObstacle> obstacles;
+  const auto add = [&](PlaneObstacle obstacle) {
+    if ((obstacle.layers & poured) != 0) obstacles.push_back(std::move(obstacle));
   };
   for (const Pad& pad : board.pads) {
-    for (const auto& [layers, shape] : pad.shapes) {
-      if (has_layer(layers, plane.layer)) avoid_copper(pad.net, shape);
-    }
+    for (const auto& [layers, shape] : pad.shapes) add({layers, shape, pad.net});
   }
-  for (const Track& track : board.tracks) {
-    if (track.layer == plane.layer) avoid_copper(track.net, to_shape(track.stroke()));
-  }
+  for (const Track& track : board.tracks) add({layer_bit(track.layer), to_shape(track.stroke()), track.net});
   for (const Via& via : board.vias) {
-    for (const auto& [layers, shape] : board.via_types[via.type].shapes) {
-      if (has_layer(layers, plane.layer)) avoid_copper(via.net, moved(shape, via.at));
-    }
+    for (const auto& [layers, shape] : board.via_types[via.type].shapes) add({layers, moved(shape, via.at), via.net});
   }
-  for (int other = 0; other < std::ssize(board.planes); ++other) {
-    const Plane& rival = board.planes[other];
-    if (rival.net != kNoNet && rival.layer == plane.layer &&
-        std::pair(areas[other], other) < std::pair(areas[number], number)) {
-      avoid_copper(rival.net, rival.shape);
-    }
+  for (int number = 0; number < std::ssize(board.planes); ++number) {
+    const auto& [net, layer, shape] = board.planes[number];
+    if (net != kNoNet) add({layer_bit(layer), shape, net, number});
   }
   for (const Keepout& keepout : board.keepouts) {
-    if (keepout.bars_tracks && keepout.bars_vias && has_layer(keepout.layers, plane.layer)) avoid(keepout.shape, inset);
+    if (keepout.bars_tracks && keepout.bars_vias) add({keepout.layers, keepout.shape});
   }
-  return cover;
+  return obstacles;
 }
+
+class Pourer {
+ public:
+  explicit Pourer(const Board& board)
+      : board_(board),
+        obstacles_(list_obstacles(board)),
+        index_(index_shapes(obstacles_)),
+        reach_(board.largest_clearance()) {
+    for (const Plane& plane : board.planes) areas_.push_back(area(to_polygons(plane.shape, -plane.shape.radius)));
+  }
+
+  /// Where the centre line of a neck may lie, if it keeps `inset` from the edge of the plane's copper.
+  Polygons core(int number, Coord inset) {
+    const Plane& plane = board_.planes[number];
+    const Coord clearance = board_.rules(plane.net).clearance;
+    const auto [usable, is_new] = usable_board_.try_emplace(clearance);
+    if (is_new) usable->second = offset(board_.outline, -clearance, Arcs::coarse);
+    const Polygons room = offset(intersection(to_polygons(plane.shape), usable->second), -inset, Arcs::coarse);
+
+    Cover taken;
+    index_.for_each(bounds(plane.shape).grown(reach_ + inset), [&](int id) {
+      const PlaneObstacle& obstacle = obstacles_[id];
+      const bool yields =
+          obstacle.plane >= 0 && std::pair(areas_[obstacle.plane], obstacle.plane) > std::pair(areas_[number], number);
+      if (!has_layer(obstacle.layers, plane.layer) || obstacle.net == plane.net || yields) return;
+      const Coord gap = obstacle.net ? std::max(clearance, board_.rules(*obstacle.net).clearance) : 0;
+      add_shape(taken, obstacle.shape, gap + inset, Arcs::coarse);
+    });
+    return difference(room, taken);
+  }
+
+ private:
+  const Board& board_;
+  std::vector<PlaneObstacle> obstacles_;
+  BoxIndex index_;
+  Coord reach_;
+  std::vector<double> areas_;               ///< of each plane
+  std::map<Coord, Polygons> usable_board_;  ///< by the clearance from its edge
+};
 
 }  // namespace
 
 std::vector<Pour> pour_planes(const Board& board) {
-  std::vector<double> areas;
-  areas.reserve(board.planes.size());
-  for (const Plane& plane : board.planes) areas.push_back(area(to_polygons(plane.shape, -plane.shape.radius)));
-
+  if (board.planes.empty()) return {};
+  Pourer pourer(board);
   std::vector<Pour> pours;
   for (int number = 0; number < std::ssize(board.planes); ++number) {
-    const auto& [net, layer, shape] = board.planes[number];
-    if (net == kNoNet) continue;
-    const NetClass& rules = board.rules(net);
-    const Coord inset = std::max<Coord>(half_neck(rules) - kRounding, 0);
-    const Polygons on_board = intersection(to_polygons(shape), offset(board.outline, -rules.clearance, Arcs::coarse));
-    const Polygons room = offset(on_board, -inset, Arcs::coarse);
-    for (Polygons& piece : split_pieces(difference(room, obstacles(board, number, inset, areas)))) {
-      pours.push_back({net, layer, number, std::move(piece), std::max<Coord>(inset - kRounding, 0)});
+    const Plane& plane = board.planes[number];
+    if (plane.net == kNoNet) continue;
+    const Coord inset = std::max<Coord>(half_neck(board.rules(plane.net)) - kRounding, 0);
+    for (Polygons& piece : split_pieces(pourer.core(number, inset))) {
+      pours.push_back({plane.net, plane.layer, number, std::move(piece), std::max<Coord>(inset - kRounding, 0)});
     }
   }
   return pours;

@@ -157,7 +157,7 @@ class SesReader {
     std::unordered_map<std::string_view, bool> seen;
     for (const Element library : routes_.lists("library_out")) {
       for (const Element list : library.lists("padstack")) {
-        const std::string_view name = list.word(0, "a name").text();
+        const std::string_view name = name_of(list);
         ViaType type = make_via_type(name, shapes_.padstack(list, step_), {});
         if (type.shapes.empty() || !seen.emplace(name, true).second) continue;
         const auto [entry, is_new] = via_types_.try_emplace(type.name, 0);
@@ -196,7 +196,7 @@ class SesReader {
         }};
     for (const Element network : routes_.lists("network_out")) {
       for (const Element list : network.lists("net")) {
-        const std::string name(list.word(0, "a name").text());
+        const std::string name(name_of(list));
         const auto known = nets.find(name);
         net = known == nets.end() ? kNoNet : known->second;
         if (net == kNoNet && (list.list("wire") || list.list("via"))) {

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <optional>
 
-#include "netlist/files.hpp"
 #include "netlist/input_error.hpp"
 #include "netlist/words.hpp"
 
@@ -117,7 +116,7 @@ std::string spell(std::string_view name, char quote) {
 
 Document::Document(std::string_view text, std::string_view file, std::string_view root_tag, std::string_view format)
     : source_(text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text), file_(file) {
-  if (source_.size() > kMaxFileBytes) fail(0, fmt::format("the file is larger than {} MB", kMaxFileBytes >> 20));
+  if (source_.size() > kMaxTextBytes) fail(0, fmt::format("the file is larger than {} MB", kMaxTextBytes >> 20));
   if (const std::size_t zero = source_.find('\0'); zero != kNone) {
     fail(zero, fmt::format("this is a binary file, not a {}; export one from the CAD tool", format));
   }
@@ -178,6 +177,7 @@ bool Document::tokenize(std::size_t start, bool may_change_quote) {
 std::size_t Document::add_word(std::size_t at) {
   const std::optional<Word> word = scan_word(source_, at, quote_);
   if (!word) fail(at, "a quote is not closed on its line");
+  if (word->end - at > kMaxWordBytes) fail(at, fmt::format("a word is longer than {} bytes", kMaxWordBytes));
   const auto offset = static_cast<std::size_t>(word->head.data() - source_.data());
   std::size_t size = word->head.size();
   if (word->tail) {

@@ -10,6 +10,8 @@
 
 namespace gridroute::specctra {
 
+inline constexpr std::size_t kMaxTextBytes = std::size_t{128} << 20;
+inline constexpr std::size_t kMaxWordBytes = 2048;
 inline constexpr std::size_t kMaxNesting = 100;
 inline constexpr std::size_t kMaxElements = 16'000'000;
 

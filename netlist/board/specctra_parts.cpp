@@ -14,6 +14,7 @@ namespace {
 
 /// Filling a polygon takes time and memory for each crossing, and no real one has more than a few.
 constexpr std::size_t kMaxSelfCrossings = 1000;
+constexpr std::size_t kMaxWindows = 10'000;
 
 bool is_tangled(const Ring& ring) {
   if (ring.size() * ring.size() / 2 <= kMaxSelfCrossings) return false;
@@ -71,6 +72,12 @@ Coord drill_in_name(std::string_view name, Scale unit) {
 
 }  // namespace
 
+void add_note(Board& board, std::string text) {
+  constexpr std::size_t kMaxNotes = 20;
+  if (board.notes.size() < kMaxNotes && std::ranges::count(board.notes, text) == 0)
+    board.notes.push_back(std::move(text));
+}
+
 std::optional<double> nanometres_per_unit(std::string_view unit) {
   static constexpr std::array<std::pair<std::string_view, double>, 5> kUnits{
       {{"um", 1e3}, {"mil", 25'400}, {"mm", 1e6}, {"cm", 1e7}, {"inch", 25'400'000}}};
@@ -105,6 +112,11 @@ std::vector<Point> Scale::points(Elements words) const {
   return result;
 }
 
+Scale scale_of(Element section, Scale inherited) {
+  const Element unit = section.value("unit") ? section.value("unit") : section.value("resolution");
+  return unit ? Scale{read_unit(unit)} : inherited;
+}
+
 Transform::Transform(Point at, double degrees, bool mirrored)
     : at_(at),
       cos_(std::cos(std::fmod(degrees, 360) * std::numbers::pi / 180)),
@@ -130,7 +142,7 @@ bool is_shape(Element list) {
 }
 
 std::optional<Part> read_place(Element place, Scale scale, bool rotate_first) {
-  const std::string_view name = place.word(0, "a name").text();
+  const std::string_view name = name_of(place);
   if (place.words().without_first(1).empty()) return std::nullopt;
   const auto word = [&](std::size_t position) { return place.word(position, "a name, x, y, a side and an angle"); };
   if (!word(3).is_any({"front", "back"})) word(3).fail("expected the side, front or back");
@@ -193,8 +205,11 @@ Figure ShapeReader::area(Element parent, Scale scale) {
   if (!result.shape.filled) return result;
   for (const Element window : parent.lists("window")) {
     for (Ring& ring : to_polygons(figure_in(window).shape)) {
+      spend(window, {ring});
       if (signed_area(ring) > 0) result.shape.holes.push_back(std::move(ring));
     }
+    if (result.shape.holes.size() > kMaxWindows)
+      window.fail(fmt::format("more than {} windows in one shape", kMaxWindows));
   }
   return result;
 }

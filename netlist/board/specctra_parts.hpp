@@ -18,6 +18,14 @@ inline constexpr std::size_t kMaxShapeCorners = 50'000;
 inline constexpr std::size_t kMaxShapes = 1'000'000;
 inline constexpr std::size_t kMaxCorners = 10'000'000;
 
+template <class Value>
+using ByName = std::unordered_map<std::string_view, Value>;
+
+inline std::string_view name_of(Element list) { return list.word(0, "a name").text(); }
+
+/// Repeats are dropped, and so is all after the first twenty.
+void add_note(Board& board, std::string text);
+
 /// Nothing for an unknown unit.
 std::optional<double> nanometres_per_unit(std::string_view unit);
 double read_unit(Element word);
@@ -29,6 +37,9 @@ struct Scale {
   [[nodiscard]] Coord length(Element word) const;
   [[nodiscard]] std::vector<Point> points(Elements words) const;
 };
+
+/// A design section's own unit, if it has one. The count in a (resolution ...) does not scale a design.
+Scale scale_of(Element section, Scale inherited);
 
 /// Mirrors x if asked, then turns anticlockwise, then moves.
 class Transform {
@@ -82,7 +93,7 @@ class ShapeReader {
   void spend(Element where, const Shape& shape);
 
  private:
-  std::unordered_map<std::string_view, int> by_name_;
+  ByName<int> by_name_;
   LayerMask all_ = 0;
   std::size_t shapes_ = 0;
   std::size_t corners_ = 0;

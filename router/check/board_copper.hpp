@@ -102,7 +102,7 @@ void list_opens(const Copper& copper, BoardInspection& inspection);
 std::vector<BoardItem> find_dangling(const Copper& copper, const BoardIslands& islands);
 
 /// At most this many faults are listed.
-inline constexpr std::size_t kMaxFaults = 100'000;
+inline constexpr std::size_t kMaxFaults = 20'000;
 /// Those of added wiring come first.
 std::vector<BoardFault> find_faults(const Copper& copper);
 

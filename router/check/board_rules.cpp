@@ -17,20 +17,13 @@ std::string shortfall(double value, Coord need) {
   return fmt::format("{:.4f} mm where {:.4f} mm is needed", to_millimetres(std::max(value, 0.0)), to_millimetres(need));
 }
 
-BoxIndex index_keepouts(const Board& board) {
-  std::vector<Box> boxes;
-  boxes.reserve(board.keepouts.size());
-  for (const Keepout& keepout : board.keepouts) boxes.push_back(bounds(keepout.shape));
-  return BoxIndex(boxes);
-}
-
 class RuleChecker {
  public:
   explicit RuleChecker(const Copper& copper)
       : copper_(copper),
         board_(copper.board()),
         outline_(board_.outline),
-        keepouts_(index_keepouts(board_)),
+        keepouts_(index_shapes(board_.keepouts)),
         reach_(board_.largest_clearance()),
         last_clash_(copper.items(), -1) {}
 
