@@ -19,7 +19,7 @@ constexpr float kEndDiameter = 0.94F;
 
 ScenePoint centre_of(const Cell& cell) { return {static_cast<float>(cell.x), static_cast<float>(cell.y)}; }
 
-SceneBox box_of(const CellRect& rect) {
+SceneBox cell_box(const CellRect& rect) {
   SceneBox box;
   box.include(centre_of({rect.x0, rect.y0}));
   box.include(centre_of({rect.x1, rect.y1}));
@@ -46,7 +46,7 @@ void add_map(Scene& scene, const std::vector<std::string>& map) {
     for (int x = 0; x < width; x += step) {
       const int first = x;
       while (x < width && row[x] == '#') x += step;
-      if (x > first) sheet.add_box(box_of({first, y, std::min(x, width) - 1, std::min(y + step, height) - 1}));
+      if (x > first) sheet.add_box(cell_box({first, y, std::min(x, width) - 1, std::min(y + step, height) - 1}));
     }
   }
 }
@@ -80,7 +80,7 @@ void add_nets(Scene& scene, const GridDesign& design) {
 }
 
 Scene scene_of(const GridDesign& design, SceneKind kind) {
-  Scene scene{.kind = kind, .title = design.name, .bounds = box_of({0, 0, design.width - 1, design.height - 1})};
+  Scene scene{.kind = kind, .title = design.name, .bounds = cell_box({0, 0, design.width - 1, design.height - 1})};
   for (const GridLayer& layer : design.layers) {
     scene.layers.push_back(layer.name.empty() ? fmt::format("layer {}", scene.layers.size()) : layer.name);
   }
@@ -88,9 +88,9 @@ Scene scene_of(const GridDesign& design, SceneKind kind) {
   const auto shown_layer = [&](const CellRect& rect) { return design.layers.size() == 1 ? kAllLayers : rect.layer; };
   scene.sheet(Role::substrate).add_box(scene.bounds);
   for (const Region& region : design.regions) {
-    scene.sheet(Role::region, shown_layer(region.rect)).add_box(box_of(region.rect));
+    scene.sheet(Role::region, shown_layer(region.rect)).add_box(cell_box(region.rect));
   }
-  for (const CellRect& rect : design.blockages) scene.sheet(Role::blockage, shown_layer(rect)).add_box(box_of(rect));
+  for (const CellRect& rect : design.blockages) scene.sheet(Role::blockage, shown_layer(rect)).add_box(cell_box(rect));
   add_map(scene, design.map);
   add_nets(scene, design);
   return scene;
@@ -108,7 +108,7 @@ void add_cells(Sheet& sheet, std::span<const Cell> cells) {
     auto last = first;
     while (last + 1 != keys.end() && last[1] - last[0] <= 1) ++last;
     const int y = static_cast<int>(*first >> kRowShift);
-    sheet.add_box(box_of({static_cast<std::uint16_t>(*first), y, static_cast<std::uint16_t>(*last), y}));
+    sheet.add_box(cell_box({static_cast<std::uint16_t>(*first), y, static_cast<std::uint16_t>(*last), y}));
     first = last + 1;
   }
 }

@@ -1,9 +1,9 @@
 #include "render/picture.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
+#include "netlist/files.hpp"
 #include "render/legend.hpp"
 #include "render/painter.hpp"
 
@@ -25,8 +25,7 @@ double picture_scale(const Scene& scene, double side) {
 }  // namespace
 
 std::optional<PictureFormat> picture_format(std::string_view path) {
-  std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = extension_of(path);
   if (extension == ".png") return PictureFormat::png;
   if (extension == ".svg") return PictureFormat::svg;
   if (extension == ".pdf") return PictureFormat::pdf;

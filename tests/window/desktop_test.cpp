@@ -19,7 +19,7 @@ class RealWindow : public Desktop {
       SceneBox box;
       for (int at = 0; at < kWidth * kHeight; ++at) {
         const int y = at / kWidth;
-        if (in_column[at % kWidth] > 300 && in_row[y] > 300) box.include(ScenePoint(at % kWidth, y));
+        if (in_column[at % kWidth] > 300 && in_row[y] > 300) box.include(scene_point({1.0 * (at % kWidth), 1.0 * y}));
       }
       corner_ = {box.x0, box.y0};
       cell_ = (box.width() + 1) / 40;

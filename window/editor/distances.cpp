@@ -40,7 +40,7 @@ void paint_distances(Canvas& canvas, const Viewport& view, const Playback& playb
   const int side = static_cast<int>(view.scale);
   for (const auto& [cell, distance] : distances_in(view.visible(), playback)) {
     const std::string text = length_text(view.scale < kSmallestCellForDecimals ? std::round(distance.g) : distance.g);
-    const double size = std::floor(view.scale * std::min(0.48, 1.4 / static_cast<double>(text.size())));
+    const double size = std::floor(view.scale * std::min(0.5, 1.25 / static_cast<double>(text.size())));
     if (size < kSmallestText) continue;
     const auto [stamp, is_new] = stamps.try_emplace(text, nullptr, cairo_surface_destroy);
     if (is_new) {
