@@ -88,7 +88,7 @@ class ChipRouter {
     }
     const int connections = router.open_connections();
     router.negotiate();
-    if (router.possible_connections() > 0) {
+    if (router.possible_connections() > 0 && !options_.keep_tracks) {
       if (Tracks tight(ground_.chip, allowed_, Packing::tight); tight.packed) tight_ = std::move(tight);
     }
     const bool give_up = tight_ && router.possible_connections() > std::max(10.0, kHopelessShare * connections);
