@@ -53,7 +53,8 @@ class Files(unittest.TestCase):
         self.assertEqual(to_text(parse(text)).replace("\n", ""), text)
 
     def test_design_gains_keepouts_and_fixed_wiring(self) -> None:
-        text = ("(pcb a (resolution um 10) (structure (rule (clearance 100))) (network (class b (rule (clearance 300))))"
+        text = ("(pcb a (resolution um 10) (structure (rule (clearance 100)))"
+                " (network (class b (rule (clearance 300))))"
                 " (wiring (wire (path F.Cu 250 0 0 9 9) (net A)) (via v 1 2 (net A) (type route))))")
         design = parse(complete_design(text, Rules(0, 0, 0, min_clearance=150_000),
                                        [Obstacle("F.Cu", [(1000, 2000)], radius=50_000)],
@@ -81,7 +82,8 @@ class Files(unittest.TestCase):
             with zipfile.ZipFile(Path(folder) / "plugin.zip") as archive:
                 self.assertLessEqual({"plugins/__init__.py", "plugins/icon.png", "resources/icon.png"},
                                      set(archive.namelist()))
-                self.assertRegex(json.loads(archive.read("metadata.json"))["versions"][0]["version"], r"^\d+\.\d+\.\d+$")
+                release = json.loads(archive.read("metadata.json"))["versions"][0]
+                self.assertRegex(release["version"], r"^\d+\.\d+\.\d+$")
 
 
 class Runs(unittest.TestCase):
