@@ -6,7 +6,7 @@ namespace gridroute::pcb {
 namespace {
 
 /// Sites over all the gauges' maps, and a search's labels: 8 bytes each.
-constexpr double kMostSites = 48e6;
+constexpr double kMostSites = 36e6;
 constexpr double kLongestSide = 60'000;
 /// A pitch can be halved twice and stay on the grain.
 constexpr Coord kPitchGrain = 4 * kGrain;
@@ -30,8 +30,8 @@ Coord common_phase(const Board& board, Coord Point::*axis, Coord pitch) {
 
 }  // namespace
 
-BoardLattice::BoardLattice(const Board& board, const Rules& rules)
-    : pitch_(round_up(rules.track_pitch() / 2 + 1, kPitchGrain)) {
+BoardLattice::BoardLattice(const Board& board, const Rules& rules, Coord pitch)
+    : pitch_(round_up(pitch != 0 ? pitch : (rules.track_pitch() + 1) / 2, kPitchGrain)) {
   for (int layer = 0; layer < std::ssize(board.layers); ++layer) {
     if (has_layer(rules.track_layers(), layer)) layers_.push_back(layer);
   }

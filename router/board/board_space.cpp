@@ -20,9 +20,14 @@ BoardSpace::BoardSpace(Layout layout)
       maps_(layout_.lattice, layout_.rules, fixed_),
       accesses_(layout_.islands.size()),
       via_layers_(layout_.islands.size()) {
+  gates_.resize(layout_.rules.gauges().size());
+  for (int gauge = 0; gauge < std::ssize(gates_); ++gauge) {
+    if (layout_.rules.gauges()[gauge].is_via() || KNOB("NOGATES", 0)) continue;
+    gates_[gauge] = find_gates(gauge, layout_.lattice, layout_.rules, fixed_, maps_, layout_.lanes);
+  }
   const PolygonIndex outline(layout_.board->outline);
   for (NetId net = 0; net < net_count(); ++net) {
-    if (layout_.islands[net].empty()) continue;
+    if (layout_.islands[net].size() < 2) continue;
     find_accesses(net, outline);
     const NetRules& rules = layout_.rules.of(net);
     if (rules.via == kNoGauge) continue;
@@ -57,6 +62,13 @@ Probe BoardSpace::probe_between(NetId net, Node from, Node to) const {
   return Probe::track(layout_.rules, net, lattice.board_layer(to.layer), lattice.point(from), lattice.point(to));
 }
 
+std::array<Probe, 3> BoardSpace::probes_through_gate(NetId net, Node from, Node to) const {
+  const int layer = layout_.lattice.board_layer(to.layer);
+  const Lanes::Course course = layout_.lanes.course(layer, layout_.lattice.point(from), layout_.lattice.point(to));
+  const auto piece = [&](std::size_t i) { return Probe::track(layout_.rules, net, layer, course[i], course[i + 1]); };
+  return {piece(0), piece(1), piece(2)};
+}
+
 void BoardSpace::change(NetId net, const Path& path, SiteMaps::Change change) {
   const auto record = [&](const Probe& probe) {
     change == SiteMaps::Change::claim ? routed_.add(probe) : routed_.remove(probe);
@@ -64,6 +76,14 @@ void BoardSpace::change(NetId net, const Path& path, SiteMaps::Change change) {
   const std::vector<Node>& nodes = path.nodes;
   maps_.stamp(net, nodes, change);
   for (std::size_t start = 0, end = 1; end < nodes.size(); ++end) {
+    if (is_gate(nodes[start], nodes[start + 1])) {
+      for (const Probe& probe : probes_through_gate(net, nodes[start], nodes[end])) {
+        record(probe);
+        maps_.stamp_stroke(net, nodes[end].layer, probe.stroke, change);
+      }
+      start = end;
+      continue;
+    }
     const bool goes_on = end + 1 < nodes.size() && goes_straight_on(nodes[end - 1], nodes[end], nodes[end + 1]);
     if (goes_on && end - start < kLongestRun) continue;
     record(probe_between(net, nodes[start], nodes[end]));
@@ -87,6 +107,10 @@ bool BoardSpace::conflicts_at(NetId net, std::span<const Node> nodes, std::size_
   const Claim::Key key = Claim::key_of(net);
   const bool claimed = maps_.at(rules.track, node).claim.foreign(key);
   const auto step_conflicts = [&](Node other) {
+    if (is_gate(node, other)) {
+      return std::ranges::any_of(probes_through_gate(net, node, other),
+                                 [&](const Probe& probe) { return routed_.conflicts(probe); });
+    }
     const bool suspect = other.layer == node.layer ? claimed : maps_.at(rules.via, node).claim.foreign(key);
     return suspect && routed_.conflicts(probe_between(net, node, other));
   };

@@ -22,6 +22,7 @@ struct Layout {
   std::vector<NetIslands> islands;  ///< by net; empty for one that is not to be routed
   std::vector<bool> troubled;       ///< by net: whether it needs every way into its pads that there is
   std::vector<StubShape> stubs;     ///< those of paths that will be adopted
+  Lanes lanes;                      ///< the same
   std::optional<double> via_cost;   ///< in millimetres of track
 };
 
@@ -55,17 +56,19 @@ class BoardSpace {
 
  private:
   [[nodiscard]] BoardView::Parts parts() const {
-    return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs};
+    return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs, gates_};
   }
   void find_accesses(NetId net, const PolygonIndex& outline);
   void change(NetId net, const Path& path, SiteMaps::Change change);
   [[nodiscard]] Probe probe_between(NetId net, Node from, Node to) const;
+  [[nodiscard]] std::array<Probe, 3> probes_through_gate(NetId net, Node from, Node to) const;
   [[nodiscard]] bool conflicts_at(NetId net, std::span<const Node> nodes, std::size_t index) const;
 
   Layout layout_;
   Copper fixed_;
   Copper routed_;
   SiteMaps maps_;
+  std::vector<Gates> gates_;                                ///< by gauge
   std::vector<std::vector<std::vector<Access>>> accesses_;  ///< by net and terminal
   std::vector<LayerMask> via_layers_;                       ///< by net, of the lattice's layers
   std::array<StepCosts, 4> costs_;                          ///< by purpose

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "router/board/access.hpp"
+#include "router/board/gates.hpp"
 #include "router/engine/knob.hpp"
 #include "router/engine/space.hpp"
 
@@ -24,7 +25,7 @@ struct StepCosts {
   Cost marginal = 0;  ///< for a node too near an edge or a hole
 };
 
-/// The lattice as one net sees it. A move is a heading, or kHeadings plus the layer that a via left.
+/// The lattice as one net sees it. A move is a heading, kGate plus a heading, or kVia plus the layer that a via left.
 class BoardView {
  public:
   struct Parts {
@@ -33,6 +34,7 @@ class BoardView {
     const SiteMaps& maps;
     const Copper& routed;
     const std::vector<StubShape>& stubs;
+    const std::vector<Gates>& gates;  ///< by gauge
   };
 
   BoardView(const Parts& parts, NetId net, const StepCosts& costs, LayerMask via_layers)
@@ -65,22 +67,28 @@ class BoardView {
                  steps_[node.layer][heading] + turn + site.marginal * marginal_, site.history * kHistoryUnit, overlap});
       return !overlap;
     };
-    if (arrived < kHeadings) {
+    if (arrived < kVia) {
       // A right angle is of use only where two half turns are not to be had.
       for (const int side : {1, -1}) {
         if (!step(turned(arrived, side), bend_)) step(turned(arrived, 2 * side), right_angle_);
       }
-      step(arrived, 0);
+      step(turned(arrived, 0), 0);
     } else {
       for (int heading = 0; heading < kHeadings; ++heading) step(heading, 0);
     }
-    if ((arrived < kHeadings || arrived == kNoMove) && has_layer(via_layers_, node.layer))
-      for_each_via(node, spot, visit);
+    if (here->gate) [[unlikely]] {
+      for (int heading = 0; heading < kHeadings; heading += 2) {
+        if (const Step through = gate_step(node, arrived, heading); through.move != kNoMove) visit(through);
+      }
+    }
+    if ((arrived < kVia || arrived == kNoMove) && has_layer(via_layers_, node.layer)) for_each_via(node, spot, visit);
   }
 
-  [[nodiscard]] static Node step_back(Node node, Move move) {
-    return move < kHeadings ? node_at(node.x - kEast[move], node.y - kNorth[move], node.layer)
-                            : node_at(node.x, node.y, move - kHeadings);
+  [[nodiscard]] Node step_back(Node node, Move move) const {
+    if (move >= kVia) return node_at(node.x, node.y, move - kVia);
+    const int back = turned(move, 4);
+    const int length = move >= kGate ? gate_length(node, back) : 1;
+    return node_at(node.x + kEast[back] * length, node.y + kNorth[back] * length, node.layer);
   }
 
   [[nodiscard]] Cost estimate(Node node, const Aim& aim) const {
@@ -91,18 +99,22 @@ class BoardView {
   }
 
   [[nodiscard]] unsigned overlap(const Access& access) const {
-    const unsigned standing = site_of(access).claim.foreign(key_) ? 1 : 0;
+    const unsigned standing = site_of(access.node).claim.foreign(key_) ? 1 : 0;
     return access.stub == kNoStub ? standing : standing + stub_overlap(access);
   }
-  [[nodiscard]] Cost history(const Access& access) const { return site_of(access).history * kHistoryUnit; }
+  [[nodiscard]] Cost history(const Access& access) const { return site_of(access.node).history * kHistoryUnit; }
 
  private:
   /// A via is in the way of more than a step of track is.
   static constexpr unsigned kViaOverlap = 3;
 
-  [[nodiscard]] const Site& site_of(const Access& access) const {
-    return tracks_[access.node.layer * area_ + access.node.y * width_ + access.node.x];
-  }
+  static constexpr Move kGate = kHeadings;
+  static constexpr Move kVia = 2 * kHeadings;
+
+  [[nodiscard]] const Site& site_of(Node node) const { return tracks_[node.layer * area_ + node.y * width_ + node.x]; }
+  [[nodiscard]] int gate_length(Node node, int heading) const;
+  /// Its move is kNoMove if there is no such gate.
+  [[nodiscard]] Step gate_step(Node node, Move arrived, int heading) const;
   [[nodiscard]] unsigned stub_overlap(const Access& access) const;
 
   template <class Visit>
@@ -115,7 +127,7 @@ class BoardView {
       const int layer = std::countr_zero(rest);
       const Site site = tracks_[layer * area_ + spot];
       if (!site.admits(owner_)) continue;
-      visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kHeadings + node.layer), cost,
+      visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kVia + node.layer), cost,
                  site.history * kHistoryUnit, overlap + (site.claim.foreign(key_) ? 1 : 0)});
     }
   }
@@ -152,16 +164,6 @@ void for_each_probe(const BoardView::Parts& parts, NetId net, Stub stub, Node no
     probe.stroke.radius = shape.radius;
     if (from != to) visit(probe);
   }
-}
-
-inline unsigned BoardView::stub_overlap(const Access& access) const {
-  if (parts_.stubs[access.stub].is_via()) {
-    return parts_.maps.at(parts_.rules.of(net_).via, access.node).claim.foreign(key_) ? kViaOverlap : 0;
-  }
-  unsigned overlap = 0;
-  for_each_probe(parts_, net_, access.stub, access.node,
-                 [&](const Probe& probe) { overlap += parts_.routed.conflicts(probe) ? 2 : 0; });
-  return overlap;
 }
 
 }  // namespace gridroute::pcb

@@ -45,9 +45,14 @@ void NetGraph::add_branch(const Branch& branch, int terminals) {
   const Gauge& gauge = layout_.rules.track(net_);
   std::vector<Point> points;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    points.push_back(layout_.lattice.point(nodes[i]));
-    if (i + 1 < nodes.size() && nodes[i + 1].layer == nodes[i].layer) continue;
     const int layer = layout_.lattice.board_layer(nodes[i].layer);
+    const Point point = layout_.lattice.point(nodes[i]);
+    if (i > 0 && is_gate(nodes[i - 1], nodes[i])) {
+      const Lanes::Course course = layout_.lanes.course(layer, points.back(), point);
+      points.insert(points.end(), {course[1], course[2]});
+    }
+    points.push_back(point);
+    if (i + 1 < nodes.size() && nodes[i + 1].layer == nodes[i].layer) continue;
     const std::array ends{knot_at(points.front(), layer), knot_at(points.back(), layer)};
     add_strand({std::exchange(points, {}), ends, layer, layout_.rules.of(net_).width, gauge.radius});
   }

@@ -53,7 +53,7 @@ Rules::Rules(const Board& board, const BoardOptions& options, const std::vector<
              Preferences preferences)
     : nets_(board.nets.size()), required_width_(given(options.min_width)) {
   track_pitch_ = common_pitch(board, wanted, required_width_);
-  margin_ = std::clamp(track_pitch_ / 100, kGrain, kRoundingMargin);
+  margin_ = preferences == Preferences::bare ? kGrain : std::clamp(track_pitch_ / 100, kGrain, kRoundingMargin);
 
   // Some tools write a board at a fraction of its size, so a default never exceeds a few track pitches.
   const auto setback = [&](const std::optional<double>& option, Coord usual, Coord most) {

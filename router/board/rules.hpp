@@ -55,7 +55,11 @@ struct NetRules {
 };
 
 /// Rules that the file leaves out hold as given in the options. Their defaults are preferences, which give way.
-enum class Preferences : std::uint8_t { kept, waived };
+enum class Preferences : std::uint8_t {
+  kept,
+  waived,
+  bare,  ///< waived, and most of the margin for rounding too
+};
 
 class Rules {
  public:

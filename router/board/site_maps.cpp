@@ -52,7 +52,7 @@ void SiteMaps::stamp(NetId net, std::span<const Node> nodes, Change change) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       const Node node = nodes[i];
       if (!has_layer(layers, lattice_.board_layer(node.layer))) continue;
-      const bool stepped = i > 0 && nodes[i - 1].layer == node.layer;
+      const bool stepped = i > 0 && nodes[i - 1].layer == node.layer && !is_gate(nodes[i - 1], node);
       const auto& offsets =
           stepped ? around.ahead[heading_of({node.x - nodes[i - 1].x, node.y - nodes[i - 1].y})] : around.whole;
       apply(at(gauge, node), offsets, key, change);

@@ -13,15 +13,19 @@
 
 namespace gridroute::pcb {
 
+/// Whether a step of a path is the long one through a gate.
+inline bool is_gate(Node from, Node to) { return std::abs(from.x - to.x) > 1 || std::abs(from.y - to.y) > 1; }
+
 struct Site {
   using Owner = std::uint16_t;
   static constexpr Owner kFree = 0;
-  static constexpr Owner kClosed = 0x7FFF;
+  static constexpr Owner kClosed = 0x3FFF;
   static constexpr Owner owner_of(NetId net) { return net == kNoNet ? kClosed : net % (kClosed - 1) + 1; }
 
   Claim claim;             ///< the nets whose paths are too near
-  Owner owner : 15;        ///< the one net that fixed copper allows here, if not all or none
+  Owner owner : 14;        ///< the one net that fixed copper allows here, if not all or none
   Owner marginal : 1;      ///< nearer to an edge or a hole than is preferred
+  Owner gate : 1;          ///< one starts here; see gates.hpp
   std::uint8_t cut_edges;  ///< a bit for each heading in which the step grazes a fixed corner
   std::uint8_t history;
 

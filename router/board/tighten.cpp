@@ -33,7 +33,7 @@ class Tightener {
       : graph_(graph),
         copper_(copper),
         rules_(rules),
-        bend_(KNOB("TBEND", 3) * static_cast<double>(rules.track_pitch())) {}
+        bend_(KNOB("TBEND", 0.7) * static_cast<double>(rules.track_pitch())) {}
 
   /// Returns whether anything changed.
   bool pass() {
@@ -60,7 +60,7 @@ class Tightener {
   using Line = std::vector<Point>;
 
   [[nodiscard]] double turn_cost(int eighths) const {
-    constexpr std::array<double, 5> kInBends{0, 1, 1.7, 20, 40};
+    constexpr std::array<double, 5> kInBends{0, 1, 2.1, 20, 40};
     return kInBends[eighths] * bend_;
   }
 
@@ -278,20 +278,22 @@ class Tightener {
     return false;
   }
 
-  /// Cuts the tip off each acute corner that is left.
+  /// Cuts the tip off each acute corner that is left, and off each right angle that has room for it.
   void blunt_corners(int index) {
     const Strand& strand = graph_.strands()[index];
     for (std::size_t i = 1; i + 1 < strand.points.size(); ++i) {
       const Point tip = strand.points[i];
       const Point back = strand.points[i - 1] - tip;
       const Point on = strand.points[i + 1] - tip;
-      if (eighths_between(heading_of(back), heading_of(on)) != 1) continue;
+      const int angle = eighths_between(heading_of(back), heading_of(on));
+      if (angle > 2) continue;
+      const Coord least = angle == 1 ? kGrain : strand.width / 2;
       const auto span_of = [](Point way) { return std::max(std::abs(way.x), std::abs(way.y)); };
-      for (Coord cut = std::min(span_of(back), span_of(on)); cut >= kGrain; cut = cut / (2 * kGrain) * kGrain) {
+      for (Coord cut = std::min(span_of(back), span_of(on)); cut >= least; cut = cut / (2 * kGrain) * kGrain) {
         Line line = strand.points;
         line[i] = tip + towards(heading_of(on), cut);
         line.insert(line.begin() + static_cast<std::ptrdiff_t>(i), tip + towards(heading_of(back), cut));
-        if (shortfall(strand, line[i], line[i + 1]) == Copper::kIllegal) continue;
+        if (!may_replace(strand, std::span(strand.points).subspan(i - 1, 3), line[i], line[i], line[i + 1])) continue;
         graph_.reshape(index, strand.knots[0], std::move(line));
         i = 0;
         break;

@@ -49,7 +49,7 @@ Tuning tuning_for(const Layout& layout) {
   for (const Gauge& gauge : layout.rules.gauges()) widest = std::max(widest, gauge.radius);
   Coord longest_stub = 0;
   for (const StubShape& stub : layout.stubs) longest_stub = std::max(longest_stub, stub.reach);
-  const Coord reach = 2 * (widest + longest_stub) + layout.rules.widest_gap();
+  const Coord reach = 2 * (widest + std::max(longest_stub, layout.lanes.longest() / 2)) + layout.rules.widest_gap();
   const double pitch = steps_per_pitch(layout);
   return {.step = kStep,
           .reach = static_cast<int>(reach / layout.lattice.pitch()) + 3,
