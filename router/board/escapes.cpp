@@ -6,8 +6,8 @@ namespace gridroute::pcb {
 namespace {
 
 constexpr int kMostTries = 12;
-constexpr double kNodes = 1e6;  // of one try's lattice, on all layers
-constexpr Coord kMarginInPitches = 5;
+constexpr double kNodes = 1.5e6;  // of one try's lattice, on all layers
+constexpr Coord kMarginInPitches = 10;
 constexpr Coord kFinestDivision = 48;  // of a track pitch
 constexpr Coord kCoarsestDivision = 12;
 
@@ -30,7 +30,9 @@ bool escape(Board& board, const Open& open, const Stray& stray, Run& run) {
   const NetClass& rules = board.rules(open.net);
   const Coord track_pitch = rules.width + rules.clearance;
   const Box box = bounds(Stroke{to_point(open.from_place), to_point(open.to_place), kMarginInPitches * track_pitch});
-  const double area = static_cast<double>(box.width()) * static_cast<double>(box.height());
+  Polygons outline = intersection(board.outline, {rectangle(box).points});
+  if (outline.empty()) return false;
+  const double area = static_cast<double>(bounds(outline).width()) * static_cast<double>(bounds(outline).height());
   const auto layers = static_cast<double>(std::popcount(board.track_layers(open.net) & run.layers));
   const Coord pitch = std::max<Coord>(std::llround(std::sqrt(area * layers / kNodes)), track_pitch / kFinestDivision);
   if (pitch == 0 || pitch > track_pitch / kCoarsestDivision) return false;
@@ -38,8 +40,7 @@ bool escape(Board& board, const Open& open, const Stray& stray, Run& run) {
   std::vector<NetIslands> islands(board.nets.size());
   islands[open.net] = two_sides(islands_by_net(board)[open.net], stray);
   Board cutting = board;
-  cutting.outline = intersection(board.outline, {rectangle(box).points});
-  if (cutting.outline.empty()) return false;
+  cutting.outline = std::move(outline);
   Outcome outcome = Session(cutting, std::move(islands), run, {.refinements = 0, .pitch = pitch}).solve();
   if (outcome.board.tracks.size() == board.tracks.size()) return false;
   board.tracks = std::move(outcome.board.tracks);
