@@ -19,6 +19,9 @@ Chip read_chip(ChipFile def, std::span<const ChipFile> lefs);
 /// Adds the keep-outs of a qflow .obs file. Throws InputError.
 void read_obstructions(Chip& chip, const ChipFile& file);
 
+/// Throws InputError unless the two, read with the same LEFs, have the same die, cells, pins, blockages and nets.
+void require_same_design(const Chip& placed, const Chip& routed, const std::string& routed_name);
+
 /// The DEF that was read, with the added wiring in its nets.
 std::string write_def(const Chip& chip);
 

@@ -130,6 +130,16 @@ TEST(LefDef, SpecialWiringOfASignalNetJoinsOnlyWhatItTouches) {
   EXPECT_EQ(check(chip).total().unconnected, 1);
 }
 
+TEST(LefDef, ARoutingMayNotMoveACellOrDropAPin) {
+  const Chip placed = chip_from(counter_def());
+  const auto compare = [&](const std::string& from, const std::string& to) {
+    require_same_design(placed, chip_from(replaced(counter_def(), from, to)), "b.def");
+  };
+  EXPECT_NO_THROW(compare("( PIN clk ) ( bit0 CLK )", "( bit0 CLK ) ( PIN clk )"));
+  EXPECT_THAT([&] { compare("( bit0 CLK )", ""); }, testing::ThrowsMessage<InputError>(HasSubstr("net clk differs")));
+  EXPECT_THROW(compare("PLACED ( 2000 2000 )", "PLACED ( 1600 2000 )"), InputError);
+}
+
 TEST(LefDef, WriterAddsWiringAndKeepsEveryOtherByte) {
   const std::string def =
       def_with("NETS 2 ;\n- a\\[1\\]   + USE SIGNAL ; # note\n- b + ROUTED m1 ( 0 0 ) ( 9 * ) + WEIGHT 2 ;\nEND NETS");
