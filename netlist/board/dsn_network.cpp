@@ -28,6 +28,7 @@ void NetworkReader::read_nets(Element network) {
   for (const Element list : network.lists("net")) {
     if (list.words().empty()) continue;
     const NetId net = net_named(name_of(list));
+    if (nets_.size() > kMaxNames) list.fail(fmt::format("more than {} nets", kMaxNames));
     for (const Element pins : list.lists("pins")) {
       for (const Element pin : pins.words()) {
         const auto entry = net_of_pin.find(pin.text());

@@ -114,6 +114,9 @@ class DsnReader {
 
   void read_library() {
     const Element library = root_.list("library");
+    if (const Element extra = *library.lists().without_first(kMaxNames)) {
+      extra.fail(fmt::format("the library has more than {} entries", kMaxNames));
+    }
     for (const Element list : library.lists("padstack"))
       padstacks_[name_of(list)] = shapes_.padstack(list, library_scale_);
     for (const Element list : library.lists("image")) image_lists_[name_of(list)] = list;

@@ -16,6 +16,7 @@ namespace gridroute::specctra {
 inline constexpr Coord kMaxLength = 10'000 * kMillimetre;
 inline constexpr std::size_t kMaxShapeCorners = 50'000;
 inline constexpr std::size_t kMaxShapes = 1'000'000;
+inline constexpr std::size_t kMaxNames = 1'000'000;  ///< of nets, or of a library's entries
 inline constexpr std::size_t kMaxCorners = 10'000'000;
 
 template <class Value>
