@@ -9,7 +9,7 @@
 namespace gridroute {
 
 inline constexpr std::size_t kMaxYamlBytes = std::size_t{256} << 20;
-inline constexpr std::int64_t kMaxGridCells = 400'000'000;  ///< width x height x layers
+inline constexpr std::int64_t kMaxGridCells = 250'000'000;  ///< width x height x layers
 inline constexpr double kMaxGridCost = 100'000;             ///< of a via, a bend, a wrong-way step or a region
 
 /// Reads a design from its text; `file` names it in messages. Throws InputError with file, line and column.

@@ -39,6 +39,18 @@ TEST_F(CommandLine, CompareGivesMeansAndSpreadOverDesigns) {
   EXPECT_NEAR(summary.at("spread").at("completion").get<double>(), 0.353553, 1e-6);
 }
 
+TEST_F(CommandLine, CompareTakesBoardsAndChipsTogether) {
+  const auto compared =
+      run(R"(compare "$D/chaser.dsn" "$D/counter.def" --lef "$D/tiny.lef" -a astar,jps --json)").json();
+  const auto& runs = compared.at("runs");
+  ASSERT_EQ(runs.size(), 4);
+  EXPECT_EQ(runs[0].at("unit"), "mm");
+  EXPECT_EQ(runs[1].at("applies"), false);
+  EXPECT_EQ(runs[2].at("unit"), "um");
+  EXPECT_EQ(runs[3].at("applies"), false);
+  EXPECT_TRUE(compared.at("summary").at(0).at("mean").at("length").is_null());
+}
+
 TEST_F(CommandLine, ASweepTakesADesignsFirstNets) {
   const auto summary = run(R"(compare "$D/two-doors.yaml" --sweep -a lee --json)").json().at("summary");
   ASSERT_EQ(summary.size(), 2);

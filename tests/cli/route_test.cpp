@@ -28,6 +28,15 @@ TEST_F(CommandLine, RoutesABoardToASession) {
   EXPECT_TRUE(read("metric.ses") == read("chaser.ses"));
 }
 
+TEST_F(CommandLine, RoutesAChipToADef) {
+  const std::string chip = R"("$D/counter.def" --lef "$D/tiny.lef")";
+  EXPECT_EQ(run(chip).status, 0);
+  EXPECT_THAT(folder.names(), ElementsAre("counter.png", "counter.routed.def"));
+  EXPECT_EQ(run("check " + chip + " counter.routed.def").status, 0);
+  EXPECT_EQ(run("check " + chip + " counter.routed.def --layers 1").status, 1);
+  EXPECT_EQ(run("check " + chip).status, 1);
+}
+
 TEST_F(CommandLine, LayersLimitRoutingAndChecking) {
   run(R"("$D/demo.yaml" -a astar -o both.yaml)");
   run(R"("$D/demo.yaml" -a astar --layers top -o top.yaml)");
