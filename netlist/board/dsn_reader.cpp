@@ -272,9 +272,6 @@ class DsnReader {
     for (const Element list : section.lists()) {
       if (!list.is_any({"wire", "via"})) continue;
       const std::string_view net = list.value("net").text();
-      if (net.empty())
-        add_note(board_,
-                 "wiring without a net is an obstacle, but a session cannot repeat it; lock it before importing");
       reader.read(list, net.empty() ? kNoNet : network_.net_named(net), status_of(list));
     }
     board_.tracks = std::move(reader.wiring.tracks);

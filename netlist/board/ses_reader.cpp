@@ -199,7 +199,7 @@ class SesReader {
         const std::string name(name_of(list));
         const auto known = nets.find(name);
         net = known == nets.end() ? kNoNet : known->second;
-        if (net == kNoNet && (list.list("wire") || list.list("via"))) {
+        if (net == kNoNet && !name.empty() && (list.list("wire") || list.list("via"))) {
           net = nets[name] = static_cast<NetId>(board_.nets.size());
           board_.nets.push_back({name});
           fault("net", fmt::format("the design has no net {}", name), to_place(bounds(board_.outline).centre()), net);

@@ -15,22 +15,20 @@ class SesWriter {
   explicit SesWriter(const Board& board)
       : board_(board),
         steps_per_unit_(board.spelling.steps_per_unit),
-        tracks_(board.nets.size()),
-        vias_(board.nets.size()) {
+        tracks_(board.nets.size() + 1),
+        vias_(board.nets.size() + 1) {
     const double unit = nanometres_per_unit(board.spelling.unit).value();
     while (unit / steps_per_unit_ > kCoarsestStep) steps_per_unit_ *= 10;
     steps_per_nanometre_ = steps_per_unit_ / unit;
     for (const BoardLayer& layer : board.layers) layers_.push_back(word(layer.name));
-    const auto needs_writing = [](const auto& item) {
-      return item.status != WiringStatus::locked && item.net != kNoNet;
-    };
+    const auto list_of = [&](NetId net) { return net == kNoNet ? board.nets.size() : static_cast<std::size_t>(net); };
     for (const Track& track : board.tracks) {
-      if (needs_writing(track)) tracks_[track.net].push_back(&track);
+      if (track.status != WiringStatus::locked) tracks_[list_of(track.net)].push_back(&track);
     }
     via_names_.resize(board.via_types.size());
     for (const Via& via : board.vias) {
-      if (!needs_writing(via)) continue;
-      vias_[via.net].push_back(&via);
+      if (via.status == WiringStatus::locked) continue;
+      vias_[list_of(via.net)].push_back(&via);
       if (via_names_[via.type].empty()) via_names_[via.type] = word(board.via_types[via.type].name);
     }
   }
@@ -47,7 +45,7 @@ class SesWriter {
       if (!via_names_[type].empty()) put_padstack(board_.via_types[type], via_names_[type]);
     }
     put("    )\n    (network_out\n");
-    for (std::size_t net = 0; net < board_.nets.size(); ++net) {
+    for (std::size_t net = 0; net < tracks_.size(); ++net) {
       if (!tracks_[net].empty() || !vias_[net].empty()) put_net(net);
     }
     put("    )\n  )\n)\n");
@@ -91,7 +89,7 @@ class SesWriter {
 
   /// Tracks that follow on from each other become one path.
   void put_net(std::size_t net) {
-    put("      (net ", word(board_.nets[net].name), '\n');
+    put("      (net ", word(net < board_.nets.size() ? board_.nets[net].name : ""), '\n');
     const std::vector<const Track*>& tracks = tracks_[net];
     for (std::size_t next = 0; next < tracks.size();) {
       const Track& first = *tracks[next];
@@ -119,6 +117,7 @@ class SesWriter {
   double steps_per_nanometre_ = 0;
   std::vector<std::string> layers_;
   std::vector<std::string> via_names_;  ///< empty for a type that is not used
+  // For each net, and last for wiring without one, which goes under an empty name.
   std::vector<std::vector<const Track*>> tracks_;
   std::vector<std::vector<const Via*>> vias_;
   std::string out_;

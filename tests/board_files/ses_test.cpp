@@ -46,6 +46,14 @@ TEST(Ses, HoldsTheWiringAndNothingElse) {
 
 TEST(Ses, HasALibraryEvenWithoutVias) { EXPECT_THAT(write_ses(DesignText{}.read()), HasSubstr("(library_out")); }
 
+TEST(Ses, RepeatsWiringWithoutANet) {
+  const Board design = DesignText{.wiring = "(wire (path top 0.25 5 5 9 5) (type protect)) (via V:300_um 5 15)"}.read();
+  const Board again = read_ses(write_ses(design), "", design);
+  EXPECT_EQ(again.tracks, design.tracks);
+  EXPECT_EQ(again.vias, design.vias);
+  EXPECT_THAT(again.import_faults, IsEmpty());
+}
+
 TEST(Ses, RefinesACoarseResolution) {
   const DesignText design{.header = "(resolution mil 1) (unit mm)"};
   Board board = design.read();
