@@ -214,7 +214,7 @@ void short_query_on_a_vast_grid(benchmark::State& state, Algorithm algorithm) {
   const auto time_on = [&](int side) {
     const int middle = side / 2;
     const CostGrid grid({.width = side, .height = side, .blockages = {{middle, middle - 8, middle, middle + 8}}});
-    const auto search = make_search(grid, {algorithm}, algorithm == Algorithm::lee ? Moves::four : Moves::eight);
+    const auto search = make_search(grid, {algorithm}, moves_for({algorithm}, Moves::four));
     const Ends ends{grid.id({middle - 10, middle}), grid.id({middle + 10, middle})};
     find(*search, ends);
     return seconds_of([&] { total_length(*search, std::vector(400, ends)); });
@@ -228,7 +228,7 @@ void short_query_on_a_vast_grid(benchmark::State& state, Algorithm algorithm) {
 }
 BENCHMARK_CAPTURE(short_query_on_a_vast_grid, lee, Algorithm::lee);
 BENCHMARK_CAPTURE(short_query_on_a_vast_grid, astar, Algorithm::astar);
-BENCHMARK_CAPTURE(short_query_on_a_vast_grid, jps, Algorithm::jps);
+BENCHMARK_CAPTURE(short_query_on_a_vast_grid, theta, Algorithm::theta);
 
 }  // namespace
 }  // namespace gridroute

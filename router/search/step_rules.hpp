@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -15,7 +16,7 @@ using Ticks = std::int64_t;
 inline constexpr Ticks kStraight = 13860;
 inline constexpr Ticks kDiagonal = 19601;
 
-inline Ticks to_ticks(double cost) { return static_cast<Ticks>(std::min(cost, 1e9) * kStraight + 0.5); }
+inline Ticks to_ticks(double cost) { return std::llround(std::min(cost, 1e9) * kStraight); }
 
 /// Moves 0 to 3 are straight, 4 to 7 diagonal, 8 and 9 vias. `move ^ 1` is the opposite of `move`.
 inline constexpr int kMoveCount = 10;

@@ -18,8 +18,8 @@ using testing::ThrowsMessage;
 
 constexpr double kSlack = 0.01;  // a free via counts a tick
 
-GridDesign drawn(std::vector<std::string> rows) {
-  return {.width = static_cast<int>(rows[0].size()), .height = static_cast<int>(rows.size()), .map = std::move(rows)};
+GridDesign drawn(const std::vector<std::string>& rows) {
+  return {.width = static_cast<int>(rows[0].size()), .height = static_cast<int>(rows.size()), .map = rows};
 }
 
 FoundPath find_path(const GridDesign& design, const SearchOptions& options, Cell from, Cell to,
