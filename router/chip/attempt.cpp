@@ -6,7 +6,6 @@
 
 #include "router/chip/feedback.hpp"
 #include "router/chip/metal_work.hpp"
-#include "router/engine/knob.hpp"
 
 namespace gridroute::chip {
 namespace {
@@ -100,11 +99,7 @@ RouteResult Attempt::finish(bool mend) {
   return {.verdict = std::move(verdict), .expanded = router_.expanded(), .stopped = router_.stopped()};
 }
 
-void Attempt::route_again() {
-  if (strategy_ == Strategy::sequential) return router_.sequential();
-  router_.negotiate();
-  router_.repair();
-}
+void Attempt::route_again() { strategy_ == Strategy::sequential ? router_.sequential() : router_.repair(); }
 
 Verdict Attempt::draw_and_check() {
   Chip& chip = ground_.chip;
@@ -127,8 +122,6 @@ bool Attempt::rip_up_faults(const Verdict& verdict) {
   std::vector<Culprit> culprits;
   for (const Violation& violation : verdict.violations) {
     if (violation.in_input) continue;
-    TRACE("FAULT %s %s at %g %g\n", violation.kind.c_str(), violation.text.c_str(), violation.place.x,
-          violation.place.y);
     std::optional<Culprit> best;
     for (const NetId net : {violation.net, violation.other_net}) {
       if (net == kNoNet) continue;
@@ -139,7 +132,6 @@ bool Attempt::rip_up_faults(const Verdict& verdict) {
     culprits.push_back(*best);
     refused_[best->net] = violation.kind;
   }
-  TRACE("ROUND %zu faults\n", culprits.size());
   for (const Culprit& culprit : culprits) {
     culprit.stub == kNoStub ? space_.forbid(culprit.from, culprit.to) : space_.forbid(culprit.stub);
     router_.rip_up(culprit.net, Window::around(culprit.from));

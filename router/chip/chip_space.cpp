@@ -1,7 +1,5 @@
 #include "router/chip/chip_space.hpp"
 
-#include "router/engine/knob.hpp"
-
 namespace gridroute::chip {
 
 ChipView::ChipView(const Tracks& tracks, const Sites& sites, const StubState* stubs, NetId net, Purpose purpose)
@@ -15,8 +13,7 @@ ChipView::ChipView(const Tracks& tracks, const Sites& sites, const StubState* st
       width_(tracks.xs.size()),
       height_(tracks.ys.size()),
       key_(Claim::key_of(net)),
-      jog_price_(purpose == Purpose::tidy ? KNOB("CJT", 1) : KNOB("CJ", 3)),
-      bend_cost_(KNOB("CB", kPitchCost / 2)) {
+      jog_price_(purpose == Purpose::tidy ? 1 : 3) {
   for (std::size_t level = 0; level < tracks.levels.size(); ++level) {
     if (tracks.levels[level].horizontal) horizontal_ |= std::uint64_t{1} << level;
   }
@@ -59,7 +56,13 @@ Tuning ChipSpace::tuning() const {
       reach = std::max(reach, std::max(piece.box.width(), piece.box.height()) + piece.spacing);
     }
   }
-  return {.step = kPitchCost, .reach = nodes(reach) + 1, .margin = nodes(8.0 * tracks_.pitch), .mend = 12};
+  return {.step = kPitchCost,
+          .reach = nodes(reach) + 1,
+          .margin = nodes(8.0 * tracks_.pitch),
+          .mend = 12,
+          .first_pressure = 4,
+          .history = 0.25,
+          .patience = 2};
 }
 
 void ChipSpace::claim(NetId net, const Path& path, bool add) {

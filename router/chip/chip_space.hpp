@@ -36,7 +36,7 @@ class ChipView {
     const auto along = [&](Move direction, Node to, std::uint32_t index, Cost cost, bool against) {
       const Site& site = sites_[index];
       const Move move = against ? direction | std::min(jogs + 1, kMostJogs) << kJogShift : direction;
-      if (against) cost += cost * (jog_price_ + jogs) / 2 + (jogs == 0 ? bend_cost_ : 0);
+      if (against) cost += cost * (jog_price_ + jogs) / 2 + (jogs == 0 ? kJogCost : 0);
       visit(Step{to, move, cost, site.history, site.wire.foreign(key_) ? 1U : 0U});
     };
     if (back != kEast && x->after_cost != 0 && (blocked & kEastBlocked) == 0) {
@@ -110,6 +110,7 @@ class ChipView {
   static constexpr unsigned kDirectionBits = 7;
   static constexpr unsigned kJogShift = 3;
   static constexpr unsigned kMostJogs = 15;
+  static constexpr Cost kJogCost = 3 * kPitchCost / 2;  ///< for its two corners
   /// A cut too near one of the net's own is only dear, as that one may belong to the very path being replaced.
   static constexpr Cost kOwnCutCost = 4 * kViaCost;
 
@@ -129,7 +130,6 @@ class ChipView {
   std::uint64_t horizontal_ = 0;  // a bit for each level
   Claim::Key key_;
   Cost jog_price_;  // in halves of a step's length, on top of it
-  Cost bend_cost_;
 };
 
 /// Visits the ends of each straight run of a path, and of each via.

@@ -1,10 +1,14 @@
 #include "router/chip/route_chip.hpp"
 
+#include <fmt/core.h>
+
 #include <chrono>
 #include <optional>
 #include <utility>
 
+#include "netlist/input_error.hpp"
 #include "router/chip/attempt.hpp"
+#include "router/option_names.hpp"
 #include "router/selection.hpp"
 
 namespace gridroute::chip {
@@ -12,6 +16,19 @@ namespace {
 
 /// With more than this share of the connections open after negotiation, repair cannot be expected to finish them.
 constexpr double kHopelessShare = 0.005;
+constexpr double kFewOpens = 20;  ///< never too many, however small the design
+
+/// Nor can negotiation, if this share is still unsettled after so many passes.
+constexpr double kJammedShare = 0.08;
+constexpr int kPassesToSettle = 8;
+
+void require_supported(const SearchOptions& search) {
+  if (search.algorithm != Algorithm::astar && search.algorithm != Algorithm::lee &&
+      search.algorithm != Algorithm::dijkstra) {
+    throw InputError(fmt::format("{} does not route chips; use astar, lee or dijkstra", name_of(search.algorithm)));
+  }
+  if (search.heuristic) throw InputError("--heuristic is only for grid designs");
+}
 
 std::vector<bool> allowed_layers(const Chip& chip, const RouteOptions& options) {
   std::vector<std::string> names;
@@ -62,6 +79,9 @@ class ChipRouter {
         ground_{chip, selected_, fixed_, obstacles_, workers_} {}
 
   RouteResult run() {
+    if (!options_.keep_tracks && options_.strategy == Strategy::negotiate) {
+      if (Tracks tight(ground_.chip, allowed_, Packing::tight); tight.packed) tight_ = std::move(tight);
+    }
     RouteResult result = route_on_given_tracks();
     if (tight_ && crowded_ && !result.stopped) result = route_on_tight_tracks(std::move(result));
     result.seconds = seconds();
@@ -80,24 +100,34 @@ class ChipRouter {
   }
 
   RouteResult route_on_given_tracks() {
-    Attempt attempt(ground_, given_, options_from_now(), observer_);
-    Router& router = attempt.router();
+    std::optional<Attempt> attempt;
+    bool jammed = false;
+    std::stop_source stop;
+    const std::stop_callback pass_on(observer_.stop, [&] { stop.request_stop(); });
+    const auto watch = [&](const Progress& progress) {
+      if (observer_.on_progress) observer_.on_progress(progress);
+      if (!tight_ || progress.stage != "negotiate" || progress.pass < kPassesToSettle) return;
+      const int impossible = attempt->router().open_connections() - attempt->router().possible_connections();
+      jammed |= progress.unsettled - impossible > std::max(kFewOpens, kJammedShare * progress.connections);
+      if (jammed) stop.request_stop();
+    };
+    Router& router = attempt.emplace(ground_, given_, options_from_now(), Observer{watch, stop.get_token()}).router();
+    bool give_up = false;
     if (options_.strategy == Strategy::sequential) {
       router.sequential();
-      return attempt.finish(true);
+    } else {
+      const double repairable = std::max(kFewOpens, kHopelessShare * router.open_connections());
+      router.negotiate();
+      give_up = jammed || (tight_ && router.possible_connections() > repairable);
+      if (!give_up) {
+        router.repair();
+        router.tidy();
+      }
     }
-    const int connections = router.open_connections();
-    router.negotiate();
-    if (router.possible_connections() > 0 && !options_.keep_tracks) {
-      if (Tracks tight(ground_.chip, allowed_, Packing::tight); tight.packed) tight_ = std::move(tight);
-    }
-    const bool give_up = tight_ && router.possible_connections() > std::max(10.0, kHopelessShare * connections);
-    if (!give_up) {
-      router.repair();
-      router.tidy();
-    }
+    RouteResult result = attempt->finish(!give_up);
     crowded_ = router.possible_connections() > 0;
-    return attempt.finish(!give_up);
+    if (jammed) result.stopped = observer_.stop.stop_requested();
+    return result;
   }
 
   /// Keeps whichever result has fewer connections open.
@@ -130,7 +160,7 @@ class ChipRouter {
   Workers workers_;
   std::vector<bool> allowed_;
   Tracks given_;
-  std::optional<Tracks> tight_;  // if they are needed, and are more than the given ones
+  std::optional<Tracks> tight_;  // if they may be used, and are more than the given ones
   std::vector<bool> selected_;
   FixedMetal fixed_;
   std::optional<FixedMetal> kept_;
@@ -145,6 +175,7 @@ class ChipRouter {
 namespace gridroute {
 
 RouteResult route(Chip& chip, const RouteOptions& options, const Observer& observer) {
+  chip::require_supported(options.search);
   return chip::ChipRouter(chip, options, observer).run();
 }
 

@@ -167,6 +167,11 @@ TEST(ChipRoute, PacksTheTracksWhenTheGivenOnesAreTooFew) {
   EXPECT_THAT(strict.opens[0].cause, HasSubstr("blocked by net"));
 }
 
+TEST(ChipRoute, RefusesSearchesThatAreOnlyForGrids) {
+  Chip chip = chip_from(counter_def());
+  EXPECT_THROW(route(chip, {.search = {.algorithm = Algorithm::jps}, .strategy = Strategy::sequential}), InputError);
+}
+
 TEST(ChipRoute, AStoppedRunIsStillLegal) {
   Chip chip = chip_from(random_def(4, 8, 3, 2));
   std::stop_source stop;
