@@ -129,6 +129,24 @@ TEST_F(Inspecting, ABoardIsRoutedAndSavedAsASession) {
   EXPECT_EQ(check(load({board, folder.path / "chaser.ses"})).total().unconnected, 0);
 }
 
+TEST_F(Inspecting, AChipOpensWithItsLefAndItsInputIsNeverReplaced) {
+  const fs::path lef = GRIDROUTE_SOURCE_DIR "/designs/tiny.lef";
+  const fs::path placed = folder.path / "counter.def";
+  const std::string text = read_file(GRIDROUTE_SOURCE_DIR "/designs/counter.def");
+  write_file(placed, text);
+  choices = {{placed}, {lef}, {placed}, {folder.path / "routed.def"}};
+  run("Open…");
+  route("Route All");
+  route("Route All");
+  run("Save");
+  EXPECT_TRUE(editor.message_is_error);
+  EXPECT_EQ(read_file(placed), text);
+  run("Save");
+  const Verdict saved = check(load({.design = folder.path / "routed.def", .lefs = {lef}}));
+  EXPECT_EQ(saved.total().unconnected, 0);
+  EXPECT_EQ(saved.total().length, verdict().total().length);
+}
+
 TEST(SceneView, ShowsTheLastImageUntilItComesToRest) {
   int redraws = 0;
   SceneView view;
