@@ -41,6 +41,33 @@ ChipSpace::ChipSpace(const Chip& chip, const Tracks& tracks, const Obstacles& ob
     for (const auto& [piece, stub] : on.pieces) boxes.push_back(piece.box.grown(std::max(0, piece.spacing - on.range)));
     on.bins = BoxBins(boxes);
   });
+  for (const PlacedStub& stub : terminals_.reserved) reserve(stub);
+}
+
+/// Visits each piece of a stub that is too near to the metal, with its stub.
+template <class Visit>
+void ChipSpace::for_each_stub_near(const LayerPiece& metal, Visit&& visit) const {
+  const StubPieces& on = stub_pieces_[metal.layer];
+  const Clearance& rules = tracks_.rules[metal.layer];
+  on.bins.for_each_touching(metal.piece.box.grown(std::max(on.range, metal.piece.spacing) - 1),
+                            [&](int index, const Box&) {
+                              const auto& [piece, stub] = on.pieces[index];
+                              if (rules.clash(metal.piece, piece)) visit(piece, stub);
+                            });
+}
+
+/// Makes it dear, but not impossible, to take the room that a later run will need for this stub.
+void ChipSpace::reserve(const PlacedStub& stub) {
+  for (const auto& [layer, piece] : stub.plan->pieces) {
+    const LayerPiece metal{layer, piece + stub.corner};
+    sites_.reserve(metal);
+    for_each_stub_near(metal, [&](const Piece&, Stub rival) {
+      const PlacedStub& placed = terminals_.stubs[rival];
+      for (Access& access : terminals_.of_net[placed.net][placed.terminal].accesses) {
+        if (access.stub == rival) access.cost = placed.plan->cost + kReservedCost;
+      }
+    });
+  }
 }
 
 Tuning ChipSpace::tuning() const {
@@ -88,17 +115,12 @@ void ChipSpace::claim(NetId net, const Path& path, bool add) {
 
 void ChipSpace::claim(const LayerPiece& metal, Claim::Key key, bool add) {
   sites_.claim(metal, key, add);
-  const StubPieces& on = stub_pieces_[metal.layer];
-  const Clearance& rules = tracks_.rules[metal.layer];
   const bool is_cut = chip_.layers[metal.layer].cut;
-  on.bins.for_each_touching(metal.piece.box.grown(std::max(on.range, metal.piece.spacing) - 1),
-                            [&](int index, const Box&) {
-                              const auto& [piece, stub] = on.pieces[index];
-                              if (!rules.clash(metal.piece, piece)) return;
-                              StubState& state = stub_states_[stub];
-                              add ? state.claim.add(key) : state.claim.remove(key);
-                              if (is_cut && piece.box != metal.piece.box) state.cuts += add ? 1 : -1;
-                            });
+  for_each_stub_near(metal, [&](const Piece& piece, Stub stub) {
+    StubState& state = stub_states_[stub];
+    add ? state.claim.add(key) : state.claim.remove(key);
+    if (is_cut && piece.box != metal.piece.box) state.cuts += add ? 1 : -1;
+  });
 }
 
 void ChipSpace::add_history(Node node, Cost cost) {

@@ -115,6 +115,14 @@ void Sites::block_level(int index, const Obstacles& obstacles) {
   }
 }
 
+void Sites::reserve(const LayerPiece& metal) {
+  const int index = tracks_.level_of[metal.layer];
+  if (index < 0) return;
+  const Level& level = tracks_.levels[index];
+  for_each_near(index, metal.layer, metal.piece, level.via_type < 0 ? level.square : level.lower_pad,
+                [&](std::uint32_t site, Point) { sites_[site].toll = kReservedCost; });
+}
+
 void Sites::claim(const LayerPiece& metal, Claim::Key key, bool add) {
   const int layer = metal.layer;
   const Piece& piece = metal.piece;

@@ -1,6 +1,7 @@
 #include "router/chip/terminals.hpp"
 
 #include <set>
+#include <utility>
 
 namespace gridroute::chip {
 namespace {
@@ -130,11 +131,20 @@ Terminals::Terminals(const Chip& chip, const Tracks& tracks, const FixedMetal& f
   std::vector<std::vector<PlacedStub>> stubs_of(chip.nets.size());
   workers.for_each(chip.nets.size(), [&](std::size_t index, int worker) {
     const auto net = static_cast<NetId>(index);
-    if (!selected[net] || !chip.nets[net].regular) return;
+    if (!chip.nets[net].regular) return;
     std::tie(of_net[net], stubs_of[net]) =
         TerminalFinder(chip, tracks, obstacles, plans[worker], net).find(islands_of(chip, fixed, net));
   });
   for (std::size_t net = 0; net < of_net.size(); ++net) {
+    if (!selected[net]) {
+      for (const Terminal& terminal : std::exchange(of_net[net], {})) {
+        if (terminal.accesses.empty()) continue;
+        reserved.push_back(stubs_of[net][std::ranges::min(terminal.accesses, {}, [](const Access& access) {
+                                           return std::pair(-access.node.layer, access.cost);
+                                         }).stub]);
+      }
+      continue;
+    }
     for (Terminal& terminal : of_net[net]) {
       for (Access& access : terminal.accesses) access.stub += static_cast<Stub>(stubs.size());
     }

@@ -30,7 +30,8 @@ struct Terminals {
 
   std::vector<std::vector<Terminal>> of_net;
   std::vector<PlacedStub> stubs;
-  std::vector<Plans> plans;  ///< by worker; the stubs point into them
+  std::vector<PlacedStub> reserved;  ///< the best stub of each terminal of the nets that are left for later
+  std::vector<Plans> plans;          ///< by worker; the stubs point into them
 };
 
 }  // namespace gridroute::chip

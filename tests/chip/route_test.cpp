@@ -137,6 +137,13 @@ TEST(ChipRoute, RoutesSomeNetsNowAndTheRestLater) {
   EXPECT_TRUE(rest.nets.at(0).added.empty());
 }
 
+TEST(ChipRoute, LeavesRoomAtThePinsOfNetsThatAreRoutedLater) {
+  Chip chip = chip_from(random_def(6, 10, 2, 5));
+  routed(chip, {.skip_nets = {"n*[05]"}});
+  Chip rest = chip_from(write_def(chip));
+  EXPECT_EQ(routed(rest).opens.size(), 0U);
+}
+
 TEST(ChipRoute, MakesAViaFromARuleIfTheLefHasNone) {
   const std::string lef = tiny_lef().substr(0, tiny_lef().find("VIA via12")) + R"(VIARULE r GENERATE
     LAYER m1 ; ENCLOSURE 0.01 0.05 ; LAYER m2 ; ENCLOSURE 0.01 0.05 ; LAYER v1 ; RECT -0.07 -0.07 0.07 0.07 ; END r)";
