@@ -71,6 +71,7 @@ class DefWriter {
   }
 
   void write_wiring(const Wiring& wiring) {
+    const Coord grid = chip_.manufacturing_grid % unit_ == 0 ? chip_.manufacturing_grid : unit_;
     bool first = true;
     const auto start_path = [&](int layer, Point at) {
       if (out_.back() != '\n') out_ += newline_;
@@ -89,7 +90,7 @@ class DefWriter {
       out_ += chip_.via_types[via.type].name;
     }
     for (const auto& [layer, box] : wiring.patches) {
-      const Point anchor{box.centre().x / unit_ * unit_, box.centre().y / unit_ * unit_};
+      const Point anchor{box.centre().x / grid * grid, box.centre().y / grid * grid};
       const Box offsets = box + (Point{} - anchor);
       start_path(layer, anchor);
       out_ += fmt::format(" RECT ( {} {} {} {} )", offsets.x0 / unit_, offsets.y0 / unit_, offsets.x1 / unit_,

@@ -123,9 +123,21 @@ class NetPatcher {
                         is_filled)) {
           return;
         }
-        wiring_.patches.push_back({layer_, gap});
+        wiring_.patches.push_back({layer_, widened(gap, bins)});
       });
     }
+  }
+
+  /// Spreads a patch over the metal around it, so that it is no sliver which a tool with a coarser grid would lose.
+  [[nodiscard]] Box widened(const Box& gap, const BoxBins& bins) const {
+    const Box limit = gap.grown(chip_.layers[layer_].width);
+    std::vector<Box> around{gap};
+    bins.for_each_touching(gap, [&](int, const Box& box) { around.push_back(common(box, limit)); });
+    Box best = gap;
+    for (const Box& box : maximal_boxes(std::move(around))) {
+      if (box.contains(gap) && box.area() > best.area()) best = box;
+    }
+    return best;
   }
 
   [[nodiscard]] Piece exposed(const Box& box, const BoxBins& bins) const {
