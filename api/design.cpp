@@ -57,7 +57,11 @@ Chip load_chip(const DesignFiles& files) {
   std::vector<ChipFile> lefs(files.lefs.size());
   std::ranges::transform(files.lefs, lefs.begin(), read);
   Chip chip = read_chip(read(files.design), lefs);
-  if (!files.routed.empty()) chip = read_chip(read(files.routed), lefs);
+  if (!files.routed.empty()) {
+    Chip routed = read_chip(read(files.routed), lefs);
+    require_same_design(chip, routed, files.routed.string());
+    chip = std::move(routed);
+  }
   if (!files.obstructions.empty()) read_obstructions(chip, read(files.obstructions));
   return chip;
 }

@@ -11,7 +11,7 @@ window_packages=(libgtkmm-3.0-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev xvfb xauth xdotool python3 python3-yaml
   python3-jsonschema)
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck)
-packaging_packages=(dpkg-dev file git)
+packaging_packages=(dpkg-dev file python3)
 
 # Installs those of the named Debian packages that are missing. Sets `installed` if there were any.
 install_packages() {

@@ -16,7 +16,7 @@ std::vector<std::pair<int, int>> nearest_links(std::span<const Place> places, st
   for (int i = 0; i < count; ++i) joined.union_set(i, first_of_island.try_emplace(islands[i], i).first->second);
 
   // Kruskal's algorithm, on each place's successors along both axes.
-  constexpr int kPairBudget = 1 << 17;
+  constexpr int kPairBudget = 1 << 14;
   const int reach = std::max(8, kPairBudget / count);
   std::vector<std::tuple<double, int, int>> pairs;
   std::vector<int> order(count);
