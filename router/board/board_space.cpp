@@ -134,6 +134,21 @@ void BoardSpace::for_each_conflict(NetId net, const Path& path, const std::funct
   }
 }
 
+int BoardSpace::room(const Window& tile) const {
+  const std::vector<Gauge>& gauges = layout_.rules.gauges();
+  const auto track = std::ranges::find_if_not(gauges, &Gauge::is_via);
+  if (track == gauges.end()) return 0;
+  int open = 0;
+  for (int layer = 0; layer < extent().layers; ++layer) {
+    for (int y = tile.y0; y <= tile.y1; ++y) {
+      const Site* row = &maps_.at(static_cast<int>(track - gauges.begin()), node_at(tile.x0, y, layer));
+      open += static_cast<int>(
+          std::count_if(row, row + tile.width(), [](Site site) { return site.owner != Site::kClosed; }));
+    }
+  }
+  return (open + 1) / 2;  // tracks lie two nodes apart
+}
+
 void BoardSpace::add_history(Node node, Cost amount) {
   maps_.add_history(node, (amount + kHistoryUnit - 1) / kHistoryUnit);
 }

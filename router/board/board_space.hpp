@@ -44,6 +44,8 @@ class BoardSpace {
     return {parts(), net, costs_[static_cast<std::size_t>(purpose)], via_layers_[net]};
   }
 
+  [[nodiscard]] int room(const Window& tile) const;
+
   void occupy(NetId net, const Path& path) { change(net, path, SiteMaps::Change::claim); }
   void release(NetId net, const Path& path) { change(net, path, SiteMaps::Change::release); }
   void for_each_conflict(NetId net, const Path& path, const std::function<void(std::size_t)>& visit) const;

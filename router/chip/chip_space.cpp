@@ -70,6 +70,23 @@ void ChipSpace::reserve(const PlacedStub& stub) {
   }
 }
 
+int ChipSpace::room(const Window& tile) const {
+  int free = 0;
+  for (int index = 0; index < std::ssize(tracks_.levels); ++index) {
+    const Level& level = tracks_.levels[index];
+    const std::uint8_t ahead = level.horizontal ? kEastBlocked : kNorthBlocked;
+    const int first_x = level.xs.from(tracks_.xs[tile.x0]);
+    const int end_x = level.wires ? level.xs.from(tracks_.xs[tile.x1] + 1) : first_x;
+    for (int y = level.ys.from(tracks_.ys[tile.y0]); y < level.ys.from(tracks_.ys[tile.y1] + 1); ++y) {
+      for (int x = first_x; x < end_x; ++x) {
+        const Node node = node_at(tracks_.xs.from(level.xs[x]), tracks_.ys.from(level.ys[y]), index);
+        free += static_cast<int>((sites_.blocked()[sites_.index(node)] & ahead) == 0);
+      }
+    }
+  }
+  return free;
+}
+
 Tuning ChipSpace::tuning() const {
   const auto span = [](const Axis& axis) { return std::max<Area>(1, axis.values().back() - axis[0]); };
   const double nodes_per_unit =

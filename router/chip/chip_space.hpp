@@ -171,6 +171,8 @@ class ChipSpace {
     return chip_.place(tracks_.point(node), tracks_.levels[node.layer].layer);
   }
 
+  [[nodiscard]] int room(const Window& tile) const;
+
   void occupy(NetId net, const Path& path) { claim(net, path, true); }
   void release(NetId net, const Path& path) { claim(net, path, false); }
   void add_history(Node node, Cost cost);

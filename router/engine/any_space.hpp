@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,8 @@ class AnySpace {
   [[nodiscard]] virtual int net_count() const = 0;
   [[nodiscard]] virtual int terminal_count(NetId net) const = 0;
   [[nodiscard]] virtual std::span<const Access> accesses(NetId net, int terminal) const = 0;
+  /// Empty if the space does not tell.
+  [[nodiscard]] virtual std::optional<int> room(const Window& tile) const = 0;
   [[nodiscard]] virtual Place place(Node node) const = 0;
 
   /// `worker` picks the scratch memory; it is below the number given to set_workers().

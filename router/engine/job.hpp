@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -35,7 +36,7 @@ class Job {
   Joiner& joiner() { return joiners_.front(); }
 
   /// A price in steps as a cost.
-  [[nodiscard]] Cost steps(double count) const { return static_cast<Cost>(count * tuning().step + 0.5); }
+  [[nodiscard]] Cost steps(double count) const { return static_cast<Cost>(std::lround(count * tuning().step)); }
   /// The estimate's weight that the options ask for, or else `usual`.
   [[nodiscard]] double weight(double usual) const;
   /// What the effort option multiplies budgets by.

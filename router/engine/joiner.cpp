@@ -8,7 +8,10 @@ namespace gridroute {
 namespace {
 
 constexpr int kFar = std::numeric_limits<int>::max();
-constexpr int kPinSize = 64;                   // a terminal with a larger box is a plane or kept wiring
+constexpr int kPinSize = 64;  // a terminal with a larger box is a plane or kept wiring
+constexpr int kLongConnection = 8 * kTileSide;
+constexpr int kGuidedAge = 1;         // corridors know nothing of history, so a branch that stays in conflict goes free
+constexpr std::uint64_t kFlood = 24;  // expansions for each node of distance
 constexpr std::uint64_t kSearchOverhead = 24;  // in expansions
 
 }  // namespace
@@ -187,30 +190,58 @@ Joiner::Link Joiner::link(Joint root, const Anchor& anchor) {
   Window ends = near;
   ends.add(far);
   const Window whole = Window::whole(wiring_.extent());
-  const int first_margin = method_.margin + method_.margin_per_age * anchor.age + near.distance(far) / 8;
-  for (int margin = first_margin;; margin = 3 * margin + 1) {
-    const Window window = ends.grown(margin).clipped(whole);
-    gather(draft_->island(root), draft_->island(anchor.joint), window);
+  const int distance = near.distance(far);
+  const auto search = [&](const Window& window, const Corridor* corridor, std::uint64_t budget) {
+    gather(draft_->island(root), draft_->island(anchor.joint), window, corridor);
     const int pin_size = 2 * wiring_.tuning().margin;
-    Answer answer =
-        finder_({net_, method_.prices, window, from_.accesses, to_.accesses, others_.accesses,
-                 from_.aim(far, pin_size, method_.admissible), to_.aim(near, pin_size, method_.admissible)});
-    expanded_ += answer.expanded;
-    overhead_ += kSearchOverhead + (from_.accesses.size() + to_.accesses.size() + answer.nodes.size()) / 2 +
-                 draft_->branches().size();
-    if (!answer.nodes.empty()) {
-      if (method_.prices.limit != kNoLimit) method_.prices.limit -= answer.cost;
-      attach(std::move(answer), anchor.age);
-      return {.made = true};
+    Query query{net_,
+                method_.prices,
+                window,
+                from_.accesses,
+                to_.accesses,
+                others_.accesses,
+                from_.aim(far, pin_size, method_.admissible),
+                to_.aim(near, pin_size, method_.admissible),
+                corridor};
+    query.prices.budget = std::min(budget, query.prices.budget);
+    return find(query, anchor.age);
+  };
+
+  int margin = method_.margin + method_.margin_per_age * anchor.age + distance / 8;
+  if (method_.guided && wiring_.tiles().available() && distance >= kLongConnection && anchor.age <= kGuidedAge) {
+    // Most long searches run straight to their end. One that floods is planned over tiles.
+    const Link direct = search(ends.grown(margin).clipped(whole), nullptr, kFlood * distance);
+    if (direct.made || direct.sealed != Side::neither) return direct;
+    if (const auto corridor = wiring_.tiles().corridor(near, far, tile_memory_, expanded_)) {
+      const Link guided = search(corridor->window().clipped(whole), &*corridor, kNoBudget);
+      if (guided.made) return guided;
     }
-    if (answer.sealed != Side::neither && !(answer.sealed == Side::from ? from_ : to_).clipped) {
-      return {.sealed = answer.sealed};
+  }
+  for (;; margin = 3 * margin + 1) {
+    const Window window = ends.grown(margin).clipped(whole);
+    const std::uint64_t before = expanded_;
+    const Link result = search(window, nullptr, kNoBudget);
+    if (result.made || result.sealed != Side::neither || window == whole || margin >= method_.max_margin ||
+        expanded_ - before >= method_.prices.budget) {
+      return result;
     }
-    if (window == whole || margin >= method_.max_margin || answer.expanded >= method_.prices.budget) return {};
   }
 }
 
-void Joiner::gather(Joint from, Joint to, const Window& window) {
+Joiner::Link Joiner::find(const Query& query, int age) {
+  if (query.from.empty() || query.to.empty()) return {};
+  Answer answer = finder_(query);
+  expanded_ += answer.expanded;
+  overhead_ +=
+      kSearchOverhead + (query.from.size() + query.to.size() + answer.nodes.size()) / 2 + draft_->branches().size();
+  if (answer.nodes.empty())
+    return {.sealed = (answer.sealed == Side::from ? from_ : to_).clipped ? Side::neither : answer.sealed};
+  if (method_.prices.limit != kNoLimit) method_.prices.limit -= answer.cost;
+  attach(std::move(answer), age);
+  return {.made = true};
+}
+
+void Joiner::gather(Joint from, Joint to, const Window& window, const Corridor* corridor) {
   for (Shore* shore : {&from_, &to_, &others_}) {
     shore->accesses.clear();
     shore->spots.clear();
@@ -220,6 +251,9 @@ void Joiner::gather(Joint from, Joint to, const Window& window) {
     const Joint island = draft_->island(joint);
     return island == from ? from_ : (island == to ? to_ : others_);
   };
+  const auto is_inside = [&](Node node) {
+    return window.contains(node) && (corridor == nullptr || corridor->contains(node.x, node.y));
+  };
   const auto reaches = [&](Shore& shore, const Window& box) {
     shore.clipped = shore.clipped || (!box.empty() && box.clipped(window) != box);
     return box.meets(window);
@@ -228,7 +262,7 @@ void Joiner::gather(Joint from, Joint to, const Window& window) {
     Shore& shore = shore_of(terminal);
     if (!reaches(shore, wiring_.terminal_box(net_, terminal))) continue;
     for (const Access& access : wiring_.space().accesses(net_, terminal)) {
-      if (!window.contains(access.node)) continue;
+      if (!is_inside(access.node)) continue;
       shore.accesses.push_back(access);
       shore.spots.push_back({.terminal = terminal});
     }
@@ -239,7 +273,7 @@ void Joiner::gather(Joint from, Joint to, const Window& window) {
     if (!reaches(shore, branch.box)) continue;
     const std::vector<Node>& nodes = branch.path->nodes;
     for (std::size_t at = 0; at < nodes.size(); ++at) {
-      if (!window.contains(nodes[at])) continue;
+      if (!is_inside(nodes[at])) continue;
       shore.accesses.push_back({nodes[at]});
       shore.spots.push_back({.branch = index, .index = at});
     }

@@ -19,6 +19,7 @@ struct Method {
   int max_margin = kAnyMargin;  ///< a window that holds no path grows up to this
   int margin_per_age = 0;       ///< added for each time that a branch has been rerouted
   bool admissible = false;      ///< aim at the whole of an island, not at its nearest part
+  bool guided = false;          ///< long connections may be planned over coarse tiles
 };
 
 /// Grows a draft's islands into a Steiner tree: Prim's order, each path from anywhere on the tree so far. It only reads
@@ -76,7 +77,8 @@ class alignas(128) Joiner {
   void absorb(Joint root, std::vector<Anchor>& pending);
   Link link(Joint root, const Anchor& anchor);
   [[nodiscard]] Window narrowed(const Window& box, Joint joint, const Window& towards) const;
-  void gather(Joint from, Joint to, const Window& window);
+  void gather(Joint from, Joint to, const Window& window, const Corridor* corridor);
+  Link find(const Query& query, int age);
   void attach(Answer answer, int age);
 
   const Wiring& wiring_;
@@ -87,6 +89,7 @@ class alignas(128) Joiner {
   Shore from_;
   Shore to_;
   Shore others_;
+  SearchMemory tile_memory_;
   std::uint64_t expanded_ = 0;
   std::uint64_t overhead_ = 0;
 };

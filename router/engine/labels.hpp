@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
+#include "router/engine/corridor.hpp"
 #include "router/engine/space.hpp"
 #include "router/engine/zeroed_array.hpp"
 
@@ -17,6 +19,9 @@ class Label {
   Label(std::uint16_t stamp, Cost cost, Move move, Role role = Role::plain)
       : bits_(std::uint64_t{stamp} << 48U | std::uint64_t{kNoLimit - cost} << 16U | std::uint64_t{move} << 8U |
               static_cast<std::uint64_t>(role)) {}
+
+  /// One that nothing beats.
+  static Label wall() { return {UINT16_MAX, 0, kNoMove}; }
 
   [[nodiscard]] std::uint16_t stamp() const { return bits_ >> 48U; }
   [[nodiscard]] bool closed() const { return (bits_ & kClosed) != 0; }
@@ -34,7 +39,8 @@ class Label {
 };
 
 /// One search's labels, in square tiles that are handed out as the search reaches them. So memory follows the area
-/// searched, not the window, and the same warm tiles serve search after search.
+/// searched, not the window, and the same warm tiles serve search after search. Outside a corridor, all
+/// share a first tile of walls.
 class Labels {
  public:
   /// What outlives a search. Nothing in it is cleared: labels are stamped, and tiles are numbered on from search to
@@ -46,18 +52,23 @@ class Labels {
     std::uint16_t stamp = 0;
   };
 
-  Labels(Store& store, const Window& window, int layers)
-      : columns_((window.width() + kSide - 1) / kSide), plane_(columns_ * ((window.height() + kSide - 1) / kSide)) {
+  Labels(Store& store, const Window& window, int layers, const Corridor* corridor)
+      : corridor_(corridor),
+        x0_(window.x0),
+        y0_(window.y0),
+        columns_((window.width() + kSide - 1) / kSide),
+        plane_(columns_ * ((window.height() + kSide - 1) / kSide)) {
     const std::size_t size = std::size_t{plane_} * layers;
     if (size > store.directory.size() || store.stamp == UINT16_MAX || store.next_tile > UINT32_MAX / 2) {
       const std::size_t capacity = size > store.directory.size() ? 2 * size : store.directory.size();
       store = {};
-      store = {ZeroedArray<std::uint32_t>(capacity), ZeroedArray<Label>(capacity * kSide * kSide)};
+      store = {ZeroedArray<std::uint32_t>(capacity), ZeroedArray<Label>((capacity + 1) * kSide * kSide)};
+      std::fill_n(store.tiles.data(), kSide * kSide, Label::wall());
     }
     directory_ = store.directory.data();
     tiles_ = store.tiles.data();
     next_tile_ = &store.next_tile;
-    first_tile_ = store.next_tile;
+    first_tile_ = store.next_tile++;
     stamp_ = ++store.stamp;
   }
 
@@ -68,14 +79,19 @@ class Labels {
   [[nodiscard]] Label& at(unsigned x, unsigned y, unsigned layer) const {
     std::uint32_t& tile = directory_[layer * plane_ + y / kSide * columns_ + x / kSide];
     if (tile < first_tile_) [[unlikely]] {
-      tile = (*next_tile_)++;
+      const bool outside =
+          corridor_ != nullptr && !corridor_->contains(x0_ + static_cast<int>(x), y0_ + static_cast<int>(y));
+      tile = outside ? first_tile_ : (*next_tile_)++;
     }
     return tiles_[std::size_t{tile - first_tile_} * kSide * kSide + (y % kSide * kSide + x % kSide)];
   }
 
  private:
-  static constexpr unsigned kSide = 16;
+  static constexpr unsigned kSide = kTileSide;
 
+  const Corridor* corridor_;
+  int x0_;
+  int y0_;
   unsigned columns_;
   unsigned plane_;
   std::uint32_t* directory_;

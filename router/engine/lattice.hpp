@@ -60,6 +60,9 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
+/// The side of the square tiles into which the lattice is cut, for labels and for planning long connections.
+inline constexpr int kTileSide = 16;
+
 /// Where a search is heading.
 struct Aim {
   Window box;

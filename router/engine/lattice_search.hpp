@@ -41,7 +41,7 @@ class Front {
         y0_(query.window.y0),
         width_(query.window.width()),
         height_(query.window.height()),
-        labels_(memory.labels, query.window, layers),
+        labels_(memory.labels, query.window, layers, query.corridor),
         weight_(static_cast<std::uint64_t>(query.prices.weight * 256)),
         pressure_(query.prices.pressure),
         history_mask_(query.prices.history ? ~Cost{0} : 0),
@@ -209,7 +209,7 @@ Answer search_lattice(const View& view, const Query& query, int layers, Cost ste
     const std::uint64_t slice = std::max(head_start, answer.expanded / 4);
     const bool leads = turn < 2 || front->level() >= rival->level();
     const SearchEnd end = front->advance(leads ? slice : slice / 4, answer);
-    if (end == SearchEnd::exhausted && !front->met_window()) answer.sealed = side;
+    if (end == SearchEnd::exhausted && !front->met_window() && query.corridor == nullptr) answer.sealed = side;
     if (end != SearchEnd::paused) break;
   }
   return answer;

@@ -20,7 +20,11 @@ class Negotiation {
   void run() {
     route_open_connections();
     const double patience = KNOB("NPAT", 1) * job_.patience();
+    const std::uint64_t first_work = job_.work() - start_;
+    const std::size_t first_suspects = suspects_.size();
     while (!suspects_.empty() && !job_.must_stop()) {
+      const bool most_remain = suspects_.size() > std::max<std::size_t>(first_suspects / 2, 16);
+      crowded_ = crowded_ || (most_remain && job_.work() - start_ > KNOB("CROWD", 10) * first_work);
       ++pass_;
       if (KNOB("TRACE", 0) > 1)
         TRACE("pass %d nets %zu nodes %zu pressure %.2f work %.2fM\n", pass_, suspects_.size(), contested_, pressure_,
@@ -39,10 +43,11 @@ class Negotiation {
 
  private:
   [[nodiscard]] Method method() const {
-    const Tuning& tuning = job_.tuning();
-    return {.prices = {Purpose::negotiate, job_.steps(pressure_), true, job_.weight(KNOB("W", tuning.weight))},
-            .margin = (int)KNOB("MARGIN", tuning.margin),
-            .margin_per_age = (int)KNOB("MPA", tuning.margin / 4)};
+    return {.prices = {crowded_ ? Purpose::repair : Purpose::negotiate, job_.steps(pressure_), true,
+                       job_.weight(KNOB("W", crowded_ ? tuning_.crowded_weight : tuning_.weight))},
+            .margin = tuning_.margin,
+            .margin_per_age = tuning_.margin / 4,
+            .guided = KNOB("GUIDE", 1) > 0};
   }
 
   void route_open_connections() {
@@ -56,7 +61,7 @@ class Negotiation {
       return draft.finish();
     });
     for (const NetId net : suspects_) {
-      if (wiring_.wanted(net) > 0 && !job_.must_stop()) wiring_.give_up_on_opens(net);
+      if (wiring_.wanted(net) > 0 && !job_.must_stop()) wiring_.give_up_on_opens(net, wiring_.tree(net));
     }
     find_conflicts();
   }
@@ -121,7 +126,8 @@ class Negotiation {
   void raise_pressure() {
     const double haste = static_cast<double>(job_.work() - last_work_) / (KNOB("W0", 1e6) * job_.effort());
     last_work_ = job_.work();
-    const double growth = std::min(std::max(1 + haste, KNOB("GMIN", tuning_.gentle_growth)), KNOB("G", tuning_.pressure_growth));
+    const double growth =
+        std::min(std::max(1 + haste, KNOB("GMIN", tuning_.gentle_growth)), KNOB("G", tuning_.pressure_growth));
     pressure_ = std::min(pressure_ * growth, KNOB("PMAX", tuning_.max_pressure));
   }
 
@@ -136,6 +142,7 @@ class Negotiation {
 
   /// Starts the schedule again from the present paths, which lets a knot come loose.
   void reheat() {
+    crowded_ = true;
     pressure_ = KNOB("REP", 2) * tuning_.first_pressure;
     wiring_.space().clear_history();
   }
@@ -148,6 +155,7 @@ class Negotiation {
   std::vector<NetId> suspects_;  // the nets that may be in conflict
   std::size_t contested_ = 0;    // their nodes in conflict
   std::uint64_t last_work_ = start_;
+  bool crowded_ = false;
   int pass_ = 1;
   std::size_t least_ = SIZE_MAX;
   int best_pass_ = 0;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "router/engine/corridor.hpp"
 #include "router/engine/space.hpp"
 
 namespace gridroute {
@@ -33,6 +34,7 @@ struct Query {
   std::span<const Access> others;  ///< the net's other islands; a search may end on one of them instead
   Aim from_aim;
   Aim to_aim;
+  const Corridor* corridor = nullptr;  ///< narrows the window, which is then the corridor's own
 };
 
 enum class Side : std::uint8_t { neither, from, to };

@@ -17,25 +17,15 @@ class Repair {
 
   void run() {
     if (wiring_.wanted() == 0) return;
-    const double patience = KNOB("RPAT", 1) * job_.patience();
     wiring_.space().clear_history();
     join_where_there_is_room();
-    int least = wiring_.wanted();
-    TRACE("repair: open %d work %.2fM\n", least, job_.work() * 1e-6);
-    std::uint64_t best_work = job_.work();
-    const auto goes_on = [&] {
-      return wiring_.wanted() > 0 && static_cast<double>(job_.work() - best_work) < patience && !job_.must_stop();
-    };
+    best_work_ = job_.work();
+    TRACE("repair: open %d work %.2fM\n", wiring_.wanted(), job_.work() * 1e-6);
     for (int pass = 1; goes_on(); ++pass) {
       const std::uint64_t work_before = job_.work();
       for (const NetId net : nets_to_route(job_, Order::random)) {
         if (!goes_on()) break;
         if (wiring_.wanted(net) > 0) attempt(net);
-        if (wiring_.wanted() < least) {
-          least = wiring_.wanted();
-          best_work = job_.work();
-          TRACE("repair: open %d pass %d work %.2fM\n", least, pass, job_.work() * 1e-6);
-        }
         job_.report("repair", pass, wiring_.open());
       }
       if (job_.work() == work_before) break;
@@ -44,10 +34,17 @@ class Repair {
   }
 
  private:
+  /// The more is open, the longer it takes for each to have its chance.
+  [[nodiscard]] bool goes_on() const {
+    const double patience = KNOB("RPAT", 1) * job_.patience() * std::min(1 + (wiring_.wanted() - 1) / 8.0, 4.0);
+    return wiring_.wanted() > 0 && static_cast<double>(job_.work() - best_work_) < patience && !job_.must_stop();
+  }
+
   [[nodiscard]] Method legal() const {
-    return {.prices = {Purpose::repair, kForbidden, KNOB("RLH", 1) > 0, job_.weight(KNOB("RW", tuning_.weight))},
-            .margin = 2 * tuning_.margin,
-            .max_margin = (int)KNOB("RMM", 6) * tuning_.margin};
+    return {
+        .prices = {Purpose::repair, kForbidden, KNOB("RLH", 1) > 0, job_.weight(KNOB("RW", tuning_.crowded_weight))},
+        .margin = 2 * tuning_.margin,
+        .max_margin = (int)KNOB("RMM", 6) * tuning_.margin};
   }
 
   void join_where_there_is_room() {
@@ -76,6 +73,7 @@ class Repair {
       if (wiring_.wanted() <= before || wiring_.wanted() > before + KNOB("SLACK", 2)) break;
     }
     if (wiring_.wanted() <= before && !trial_has_conflicts(wiring_)) {
+      if (wiring_.wanted() < before) best_work_ = job_.work();
       wiring_.keep_trial();
     } else {
       wiring_.roll_back();
@@ -86,10 +84,14 @@ class Repair {
     Random& random = job_.random();
     const double pressure = KNOB("RP", 8) * std::exp2(3 * random.fraction() - 1.5);
     const Method method{
-        .prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(KNOB("RW", tuning_.weight))},
+        .prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(KNOB("RW", tuning_.crowded_weight))},
         .margin = tuning_.margin << random.below(4)};
     Draft draft(wiring_.tree(net), wiring_.terminals(net));
-    if (!job_.joiner().join_one(net, draft, method, random)) return {};
+    if (!job_.joiner().join_one(net, draft, method, random)) {
+      job_.joiner().join_all(net, draft, method);
+      wiring_.give_up_on_opens(net, draft.finish());
+      return {};
+    }
     Tree tree = draft.finish();
     const std::vector<Node> contested = new_conflicts(wiring_, net, tree, wiring_.tree(net));
     wiring_.commit(net, std::move(tree));
@@ -106,6 +108,7 @@ class Repair {
   Job& job_;
   Wiring& wiring_;
   const Tuning& tuning_;
+  std::uint64_t best_work_ = 0;  // when a connection was last gained
 };
 
 }  // namespace

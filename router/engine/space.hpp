@@ -32,7 +32,8 @@ struct Step {
 };
 
 /// What a search is for. A space may price steps differently for each: a mild preferred direction helps negotiation,
-/// and tidying wants the true cost, with dear vias and bends.
+/// and tidying wants the true cost, with dear vias and bends. A negotiation that proves crowded goes on at repair's
+/// prices, which should put completion first.
 enum class Purpose : std::uint8_t { sequential, negotiate, repair, tidy };
 
 /// A space as one net sees it. It is made for each search and should be cheap.
@@ -56,7 +57,8 @@ struct Tuning {
   int reach = 0;                 ///< how far apart two paths' nodes can be and yet conflict, stubs included
   int margin = 8;                ///< how far a first search may stray from the box round its ends
   int mend = 12;                 ///< the nodes cut away on either side of a fresh conflict
-  double weight = 1.3;           ///< of the estimate, while negotiating and repairing
+  double weight = 1.3;           ///< of the estimate, while negotiating
+  double crowded_weight = 2;     ///< the same once the design has proved crowded, and while repairing
   double tidy_weight = 1.1;      ///< the same while tidying
   double first_pressure = 2;     ///< the price of one overlapping step in the first pass
   double pressure_growth = 1.3;  ///< from pass to pass
@@ -89,6 +91,8 @@ concept Space = requires(S& space, const S& fixed, NetId net, int terminal, cons
   /// Makes a node dearer for everyone, saturating; and forgets all of that.
   space.add_history(node, cost);
   space.clear_history();
+  /// Optional, and turns the global stage on: `int room(const Window& tile) const`, the number of path nodes that would
+  /// fill a tile on all layers, or 0 if fixed things close it.
   /// Where a node is, for progress pictures.
   { fixed.place(node) } -> std::same_as<Place>;
 };

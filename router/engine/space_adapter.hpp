@@ -19,6 +19,10 @@ class SpaceAdapter final : public AnySpace {
   [[nodiscard]] std::span<const Access> accesses(NetId net, int terminal) const override {
     return space_.accesses(net, terminal);
   }
+  [[nodiscard]] std::optional<int> room([[maybe_unused]] const Window& tile) const override {
+    if constexpr (requires { space_.room(tile); }) return space_.room(tile);
+    return std::nullopt;
+  }
   [[nodiscard]] Place place(Node node) const override { return space_.place(node); }
 
   [[nodiscard]] Answer search(const Query& query, int worker) override {

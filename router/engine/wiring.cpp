@@ -10,6 +10,7 @@ Wiring::Wiring(AnySpace& space)
     : space_(space),
       tuning_(space.tuning()),
       extent_(space.extent()),
+      tiles_(space),
       first_terminal_{0},
       hopeless_(space.net_count()),
       trees_(space.net_count()),
@@ -39,8 +40,14 @@ int Wiring::open(NetId net) const { return open_connections(trees_[net], termina
 
 void Wiring::commit(NetId net, Tree tree) {
   Tree& current = trees_[net];
-  for_each_branch_not_in(current, tree, [&](const Branch& gone) { space_.release(net, *gone.path); });
-  for_each_branch_not_in(tree, current, [&](const Branch& fresh) { space_.occupy(net, *fresh.path); });
+  for_each_branch_not_in(current, tree, [&](const Branch& gone) {
+    space_.release(net, *gone.path);
+    tiles_.count(*gone.path, -1);
+  });
+  for_each_branch_not_in(tree, current, [&](const Branch& fresh) {
+    space_.occupy(net, *fresh.path);
+    tiles_.count(*fresh.path, 1);
+  });
   open_ += open_connections(tree, terminals(net)) - open(net);
   boxes_[net] = {};
   for (const Branch& branch : tree.branches) boxes_[net].add(branch.box);
@@ -50,13 +57,13 @@ void Wiring::commit(NetId net, Tree tree) {
   current = std::move(tree);
 }
 
-void Wiring::give_up_on_opens(NetId net) {
-  Draft draft(trees_[net], terminals(net));
+void Wiring::give_up_on_opens(NetId net, const Tree& fullest) {
+  Draft draft(fullest, terminals(net));
   for (int terminal = 0; terminal < terminals(net); ++terminal) {
     groups_[first_terminal_[net] + terminal] = draft.island(terminal);
   }
-  hopeless_total_ += open(net) - hopeless_[net];
-  hopeless_[net] = open(net);
+  const int hopeless = open_connections(fullest, terminals(net));
+  hopeless_total_ += hopeless - std::exchange(hopeless_[net], hopeless);
 }
 
 void Wiring::begin_trial() { in_trial_ = true; }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "router/engine/any_space.hpp"
+#include "router/engine/tile_plan.hpp"
 #include "router/engine/tree.hpp"
 
 namespace gridroute {
@@ -18,6 +19,7 @@ class Wiring {
 
   [[nodiscard]] AnySpace& space() const { return space_; }
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+  [[nodiscard]] const TilePlan& tiles() const { return tiles_; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
 
   /// The nets with two terminals or more.
@@ -38,8 +40,8 @@ class Wiring {
   [[nodiscard]] int open() const { return open_; }
   [[nodiscard]] int open(NetId net) const;
 
-  /// Records that fixed things alone keep the islands of the net's present tree apart.
-  void give_up_on_opens(NetId net);
+  /// Records that fixed things alone keep the islands of this tree for the net apart.
+  void give_up_on_opens(NetId net, const Tree& fullest);
   /// Terminals of different groups cannot be joined.
   [[nodiscard]] int group(NetId net, int terminal) const { return groups_[first_terminal_[net] + terminal]; }
   /// The open connections that might yet be made.
@@ -56,6 +58,7 @@ class Wiring {
   AnySpace& space_;
   Tuning tuning_;
   Extent extent_;
+  TilePlan tiles_;
   std::vector<NetId> routable_;
   std::vector<int> first_terminal_;
   std::vector<Window> terminal_boxes_;

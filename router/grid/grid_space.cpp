@@ -73,7 +73,7 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
            .via = std::max<Cost>(cost(costs.via), 1)});
     }
   }
-  tuning_ = {.step = kStep, .weight = 1.15, .gentle_growth = 1.03, .history = 0.15};
+  tuning_ = {.step = kStep, .weight = 1.15, .crowded_weight = 1.15, .gentle_growth = 1.03, .history = 0.15};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
   tuning_.first_pressure = KNOB("PF", 0.2) * detour;
@@ -114,6 +114,17 @@ void GridSpace::add_terminals(const GridNet& net, NetId id, const CostGrid& grid
       first_access_.push_back(accesses_.size());
     }
   }
+}
+
+int GridSpace::room(const Window& tile) const {
+  int free = 0;
+  for (int layer = 0; layer < extent_.layers; ++layer) {
+    for (int y = tile.y0; y <= tile.y1; ++y) {
+      const Site* row = &sites_[index(node_at(tile.x0, y, layer))];
+      free += static_cast<int>(std::count_if(row, row + tile.width(), [](Site site) { return site.fixed == 0; }));
+    }
+  }
+  return free;
 }
 
 template <class Change>

@@ -35,6 +35,8 @@ class GridSpace {
   [[nodiscard]] View view(NetId net, Purpose purpose) const;
   [[nodiscard]] static Place place(Node node) { return {1.0 * node.x, 1.0 * node.y, node.layer}; }
 
+  [[nodiscard]] int room(const Window& tile) const;
+
   void occupy(NetId net, const Path& path);
   void release(NetId net, const Path& path);
   void add_history(Node node, Cost amount);
