@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "netlist/input_error.hpp"
+#include "router/option_names.hpp"
 
 namespace gridroute {
 namespace {
@@ -62,6 +63,15 @@ std::vector<bool> select_layers(const RouteOptions& options, std::span<const std
     selected[found - names.begin()] = true;
   }
   return selected;
+}
+
+void require_plain_search(const SearchOptions& search, std::string_view designs) {
+  if (search.algorithm != Algorithm::astar && search.algorithm != Algorithm::lee &&
+      search.algorithm != Algorithm::dijkstra) {
+    throw InputError(
+        fmt::format("{} does not route {}; use astar, lee or dijkstra", name_of(search.algorithm), designs));
+  }
+  if (search.heuristic) throw InputError("--heuristic is only for grid designs");
 }
 
 }  // namespace gridroute

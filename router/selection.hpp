@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "router/options.hpp"
@@ -15,5 +16,8 @@ std::vector<bool> select_nets(const RouteOptions& options, std::span<const std::
 
 /// Which layers `layers` allows. Throws InputError for an unknown name or a count out of range.
 std::vector<bool> select_layers(const RouteOptions& options, std::span<const std::string> names);
+
+/// Throws InputError for a search that only grids have. `designs` names the kind, as in "boards".
+void require_plain_search(const SearchOptions& search, std::string_view designs);
 
 }  // namespace gridroute

@@ -292,10 +292,15 @@ bool NetGraph::share_trunk(int knot, int one, int other) {
 void NetGraph::write_to(Board& board) const {
   for (const Strand& strand : strands_) {
     std::span<const Point> points = strand.points;
-    // A jog of a few microns at the centre of a pad is of no use to anyone.
+    // A jog of a few microns at the centre of a pad or a via is of no use to anyone.
     const auto is_speck = [&](int knot, Point a, Point b) {
-      return knots_[knot].in_pad && distance(a, b) < speck_length(strand);
+      return (knots_[knot].in_pad || knots_[knot].via) && distance(a, b) < speck_length(strand);
     };
+    if (points.size() == 2 &&
+        (is_speck(strand.knots[0], points[0], points[1]) || is_speck(strand.knots[1], points[0], points[1])) &&
+        !knots_[strand.knots[0]].via && !knots_[strand.knots[1]].via) {
+      continue;
+    }
     if (points.size() > 2 && is_speck(strand.knots[0], points[0], points[1])) points = points.subspan(1);
     if (points.size() > 2 && is_speck(strand.knots[1], points.back(), points.rbegin()[1]))
       points = points.first(points.size() - 1);

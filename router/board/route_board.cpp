@@ -60,6 +60,7 @@ std::string cause_of_open(const pcb::Outcome& outcome, std::size_t index) {
 }  // namespace
 
 RouteResult route(Board& board, const RouteOptions& options, const Observer& observer) {
+  require_plain_search(options.search, "boards");
   const std::vector<bool> selected = selected_nets(board, options);
   pcb::Run run{options, observer, selected_layers(board, options)};
   if (options.reroute) rip_up_wiring(board, selected);

@@ -7,6 +7,7 @@ constexpr int kPasses = 3;
 constexpr std::size_t kLongestShortcut = 10;  // in pieces
 constexpr std::size_t kArmReach = 3;          // the pieces of a strand that may change when its knot moves
 constexpr std::size_t kMovesTried = 6;
+constexpr double kJogsInPiece = 100;
 constexpr double kLeastGain = 2 * kGrain;
 
 /// The corners of the ways between two points that bend once: by 45 degrees, then by 90.
@@ -40,7 +41,8 @@ class Tightener {
     bool changed = false;
     for (int strand = 0; strand < std::ssize(graph_.strands()); ++strand) changed = straighten(strand) || changed;
     graph_.simplify();
-    for (int knot = 0; knot < std::ssize(graph_.knots()); ++knot) {
+    // Knots that this pass makes wait for the next, so that it ends.
+    for (int knot = 0, count = static_cast<int>(graph_.knots().size()); knot < count; ++knot) {
       if (!shift(knot)) continue;
       changed = true;
       graph_.simplify();
@@ -52,6 +54,7 @@ class Tightener {
     for (int strand = 0; strand < std::ssize(graph_.strands()); ++strand) {
       if (graph_.strands()[strand].points.empty()) continue;
       blunt_corners(strand);
+      absorb_jogs(strand);
       widen(strand);
     }
   }
@@ -67,7 +70,7 @@ class Tightener {
   /// Of two strands that leave a knot in these headings. `alone`: no third leaves on their layer.
   [[nodiscard]] double meeting_cost(int one, int other, bool covered, bool alone) const {
     const int turn = 4 - eighths_between(one, other);
-    if (turn == 4) return 3 * bend_;
+    if (turn == 4) return 40 * bend_;
     if (turn == 3) return covered ? 2 * bend_ : (alone ? 20 : 2) * bend_;
     return !alone || turn == 0 ? 0 : (covered ? bend_ : turn_cost(turn));
   }
@@ -298,6 +301,23 @@ class Tightener {
         i = 0;
         break;
       }
+    }
+  }
+
+  /// Lets a long piece take up a jog of a few microns beside it, which turns it by a small fraction of a degree.
+  void absorb_jogs(int index) {
+    const Strand& strand = graph_.strands()[index];
+    for (std::size_t i = 1; i + 1 < strand.points.size(); ++i) {
+      const Point before = strand.points[i - 1];
+      const Point after = strand.points[i + 1];
+      const double jog = std::min(distance(before, strand.points[i]), distance(strand.points[i], after));
+      if (jog > speck_length(strand) / 4 || distance(before, after) < kJogsInPiece * jog ||
+          copper_.shortfall(graph_.probe(strand, before, after), 0) == Copper::kIllegal) {
+        continue;
+      }
+      Line line = strand.points;
+      line.erase(line.begin() + static_cast<std::ptrdiff_t>(i--));
+      graph_.reshape(index, strand.knots[0], std::move(line));
     }
   }
 

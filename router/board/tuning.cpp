@@ -20,16 +20,16 @@ LayerMask layers_to_spare(const Layout& layout) {
 StepCosts step_costs(const Layout& layout, Purpose purpose) {
   const double pitch = steps_per_pitch(layout) * kStep;
   const bool final = purpose == Purpose::tidy || purpose == Purpose::sequential;
-  double via = (final ? KNOB("VT", 30) : purpose == Purpose::repair ? KNOB("VR", 10) : KNOB("VN", 20)) * pitch;
+  double via = (final ? KNOB("VT", 50) : purpose == Purpose::repair ? KNOB("VR", 20) : KNOB("VN", 50)) * pitch;
   if (layout.via_cost) via = *layout.via_cost * kMillimetre * kStep / static_cast<double>(layout.lattice.pitch());
-  const double bend = (final ? KNOB("BT", 1.0) : KNOB("BN", 0.4)) * pitch;
+  const double bend = (final ? KNOB("BT", 0.3) : KNOB("BN", 0.15)) * pitch;
   StepCosts costs{.bend = static_cast<Cost>(bend),
                   .right_angle = static_cast<Cost>(2.5 * bend),
                   .via = static_cast<Cost>(std::clamp(via, 1.0 * kStep, 1e5)),
                   .marginal = 12 * kStep};
 
   const Extent extent = layout.lattice.extent();
-  const double wrong_way = final || extent.layers == 1 ? 0 : KNOB("WW", 0.3);
+  const double wrong_way = final || extent.layers == 1 ? 0 : KNOB("WW", 0);
   const LayerMask spared = layers_to_spare(layout);
   for (int layer = 0; layer < extent.layers; ++layer) {
     const double scale = has_layer(spared, layout.lattice.board_layer(layer)) ? 1.5 : 1;
@@ -56,7 +56,11 @@ Tuning tuning_for(const Layout& layout) {
           .margin = static_cast<int>(KNOB("BM", 10) * pitch),
           .mend = static_cast<int>(8 * pitch),
           .weight = 1.4,
-          .tidy_weight = 1.1};
+          .tidy_weight = 1.1,
+          .first_pressure = 3 * pitch,
+          .max_pressure = 150 * pitch,
+          .history = 0.15,
+          .polish = KNOB("POL", 0.3)};
 }
 
 }  // namespace gridroute::pcb

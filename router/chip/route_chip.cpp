@@ -22,14 +22,6 @@ constexpr double kFewOpens = 20;  ///< never too many, however small the design
 constexpr double kJammedShare = 0.08;
 constexpr int kPassesToSettle = 8;
 
-void require_supported(const SearchOptions& search) {
-  if (search.algorithm != Algorithm::astar && search.algorithm != Algorithm::lee &&
-      search.algorithm != Algorithm::dijkstra) {
-    throw InputError(fmt::format("{} does not route chips; use astar, lee or dijkstra", name_of(search.algorithm)));
-  }
-  if (search.heuristic) throw InputError("--heuristic is only for grid designs");
-}
-
 std::vector<bool> allowed_layers(const Chip& chip, const RouteOptions& options) {
   std::vector<std::string> names;
   for (const Layer& layer : chip.layers) {
@@ -175,7 +167,7 @@ class ChipRouter {
 namespace gridroute {
 
 RouteResult route(Chip& chip, const RouteOptions& options, const Observer& observer) {
-  chip::require_supported(options.search);
+  require_plain_search(options.search, "chips");
   return chip::ChipRouter(chip, options, observer).run();
 }
 
