@@ -106,7 +106,8 @@ Tuning ChipSpace::tuning() const {
           .mend = 12,
           .first_pressure = 4,
           .history = 0.25,
-          .patience = 2};
+          .patience = 2,
+          .polish = 0.1};
 }
 
 void ChipSpace::claim(NetId net, const Path& path, bool add) {
