@@ -10,7 +10,7 @@ constexpr std::size_t kBatchesInPass = 16;
 constexpr std::size_t kLargestBatch = 4096;
 constexpr double kPatiencePerConnection = 25'000;
 constexpr int kPatientConnections = 160;
-constexpr double kGreedyWeight = 16;
+constexpr double kHeaviestWeight = 16;
 
 std::vector<SketchLine> sketch(const Wiring& wiring) {
   std::vector<SketchLine> lines;
@@ -45,8 +45,7 @@ double Job::weight(double usual) const {
   switch (options_.search.algorithm) {
     case Algorithm::lee:
     case Algorithm::dijkstra: return 0;
-    case Algorithm::greedy: return kGreedyWeight;
-    default: return std::min(options_.search.weight.value_or(usual), kGreedyWeight);
+    default: return std::min(options_.search.weight.value_or(usual), kHeaviestWeight);
   }
 }
 

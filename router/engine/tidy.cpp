@@ -7,45 +7,13 @@
 #include "router/engine/eviction.hpp"
 #include "router/engine/knob.hpp"
 #include "router/engine/stages.hpp"
+#include "router/engine/true_cost.hpp"
 
 namespace gridroute {
 namespace {
 
-Cost access_cost(const Wiring& wiring, NetId net, Joint joint, Node node, Stub stub) {
-  if (joint >= wiring.terminals(net)) return 0;
-  for (const Access& access : wiring.space().accesses(net, joint)) {
-    if (access.node == node && access.stub == stub) return access.cost;
-  }
-  return 0;
-}
-
-Cost true_cost(const Wiring& wiring, NetId net, const Branch& branch) {
-  const Path& path = *branch.path;
-  return wiring.space().cost(net, path.nodes) +
-         access_cost(wiring, net, branch.from, path.nodes.front(), path.first_stub) +
-         access_cost(wiring, net, branch.to, path.nodes.back(), path.last_stub);
-}
-
-/// How much cheaper `after` is than `before`.
-std::int64_t saving(const Wiring& wiring, NetId net, const Tree& before, const Tree& after) {
-  std::int64_t sum = 0;
-  for_each_branch_not_in(before, after, [&](const Branch& gone) { sum += true_cost(wiring, net, gone); });
-  for_each_branch_not_in(after, before, [&](const Branch& fresh) { sum -= true_cost(wiring, net, fresh); });
-  return sum;
-}
-
-/// What a branch costs, and how much of that it would save on an empty lattice.
-struct Price {
-  Cost cost = 0;
-  Cost excess = 0;
-};
-
-Price price_of(const Wiring& wiring, NetId net, const Branch& branch) {
-  Aim end;
-  end.add(branch.path->nodes.back());
-  const Cost cost = true_cost(wiring, net, branch);
-  return {cost, cost - std::min(cost, wiring.space().estimate(net, branch.path->nodes.front(), end))};
-}
+constexpr std::uint64_t kWorkPerNet = 4'000'000;  // each exchange copies the tree, which tells on a vast net
+constexpr std::size_t kSlice = 1024;              // nets between two looks at the credit
 
 class Tidying {
  public:
@@ -55,40 +23,63 @@ class Tidying {
     for (const NetId net : wiring_.nets()) {
       for (const Branch& branch : wiring_.tree(net).branches) nodes += static_cast<double>(branch.path->nodes.size());
     }
-    allowance_ = effort_ * (std::min(KNOB("TB", 1e6), KNOB("TBN", 300) * nodes) + KNOB("TBL", 0.5) * nodes);
+    credit_ = allowance_ = effort_ * std::min(KNOB("TB", 1e6), KNOB("TBN", 300) * nodes);
   }
 
   void run() {
     for (int pass = 1; goes_on(); ++pass) {
       job_.report("tidy", pass, wiring_.open());
-      const std::int64_t before = saved_;
       const std::uint64_t work = job_.work();
-      const bool pushes = pass % 2 == 0;
-      pushes ? push_branches(pass) : exchange_branches();
-      TRACE("tidy %d saved %.1f work %.2fM\n", pass, (double)(saved_ - before) / tuning_.step,
-            (job_.work() - start_) * 1e-6);
+      pass % 2 == 0 ? push_branches(pass) : exchange_branches();
+      TRACE("tidy %d work %.2fM\n", pass, (job_.work() - work) * 1e-6);
       if (job_.work() == work) break;
     }
   }
 
  private:
-  /// Tidying starts with an allowance of work, and earns more by what it saves.
-  [[nodiscard]] bool goes_on() const {
-    const double earned = effort_ * KNOB("TY", 100) * static_cast<double>(saved_) / tuning_.step;
-    return static_cast<double>(job_.work() - start_) < allowance_ + earned && !job_.must_stop();
+  /// Tidying starts with an allowance of work, and earns it back by what it saves.
+  bool goes_on() {
+    credit_ += effort_ * KNOB("TY", 100) * static_cast<double>(saved_) / tuning_.step;
+    credit_ = std::min(allowance_, credit_ - static_cast<double>(job_.work() - paid_));
+    saved_ = 0;
+    paid_ = job_.work();
+    return credit_ > 0 && !job_.must_stop();
+  }
+
+  /// The most wasteful nets first, where there are too many for one slice.
+  std::vector<NetId> nets_by_waste() {
+    std::vector<NetId> nets = wiring_.nets();
+    job_.random().shuffle(nets);
+    if (nets.size() <= kSlice) return nets;
+    std::vector<double> waste(wiring_.space().net_count());
+    job_.workers().for_each(nets.size(), [&](std::size_t index, int) {
+      const NetId net = wiring_.nets()[index];
+      double cost = 1;
+      for (const Branch& branch : wiring_.tree(net).branches) {
+        const Price price = price_of(wiring_, net, branch);
+        waste[net] += price.excess;
+        cost += price.cost;
+      }
+      waste[net] /= cost;
+    });
+    std::ranges::sort(nets, {}, [&](NetId net) { return std::pair(-waste[net], net); });
+    return nets;
   }
 
   void exchange_branches() {
-    std::vector<NetId> nets = wiring_.nets();
-    job_.random().shuffle(nets);
+    const std::vector<NetId> nets = nets_by_waste();
     std::vector<std::int64_t> savings(wiring_.space().net_count());
-    job_.reroute(
-        nets, [&](NetId net, Joiner& joiner, Random&) { return tidied(net, joiner, savings[net]); },
-        [&](NetId net, const Tree& tree) {
-          if (!new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty()) return false;
-          saved_ += savings[net];
-          return true;
-        });
+    for (std::size_t first = 0; first < nets.size(); first += kSlice) {
+      job_.reroute(
+          std::span(nets).subspan(first, std::min(kSlice, nets.size() - first)),
+          [&](NetId net, Joiner& joiner, Random&) { return tidied(net, joiner, savings[net]); },
+          [&](NetId net, const Tree& tree) {
+            if (!new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty()) return false;
+            saved_ += savings[net];
+            return true;
+          });
+      if (!goes_on()) return;
+    }
   }
 
   /// For a search that may cost up to `limit`, of which `slack` is left for detours.
@@ -102,10 +93,11 @@ class Tidying {
 
   std::optional<Tree> tidied(NetId net, Joiner& joiner, std::int64_t& saved) const {
     const Tree& original = wiring_.tree(net);
+    const std::uint64_t start = joiner.work();
     std::optional<Tree> best;
     for (std::size_t turn = 0, index = 0; turn < original.branches.size(); ++turn) {
       const Tree& tree = best ? *best : original;
-      if (index >= tree.branches.size()) break;
+      if (index >= tree.branches.size() || joiner.work() - start > kWorkPerNet) break;
       const Price price = price_of(wiring_, net, tree.branches[index]);
       if (tree.branches.size() > 1 || price.excess > 0) {
         const std::array cut{whole_branch(tree, index)};
@@ -200,7 +192,8 @@ class Tidying {
   const Tuning& tuning_;
   double effort_;
   double allowance_;
-  std::uint64_t start_ = job_.work();
+  double credit_;
+  std::uint64_t paid_ = job_.work();  // the work and the saving up to here are in the credit
   std::int64_t saved_ = 0;
 };
 

@@ -11,7 +11,8 @@ namespace {
 Path run_between(int x0, int y0, int x1, int y1) {
   Path path;
   const int steps = std::max(std::abs(x1 - x0), std::abs(y1 - y0));
-  for (int i = 0; i <= steps; ++i) path.nodes.push_back(node_at(x0 + i * (x1 - x0) / steps, y0 + i * (y1 - y0) / steps, 0));
+  for (int i = 0; i <= steps; ++i)
+    path.nodes.push_back(node_at(x0 + i * (x1 - x0) / steps, y0 + i * (y1 - y0) / steps, 0));
   return path;
 }
 

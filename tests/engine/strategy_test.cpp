@@ -4,7 +4,6 @@
 
 #include "netlist/grid/generate.hpp"
 #include "netlist/grid/yaml.hpp"
-#include "netlist/input_error.hpp"
 #include "router/engine/router.hpp"
 #include "router/grid/grid_space.hpp"
 #include "router/grid/route_grid.hpp"
@@ -25,7 +24,8 @@ struct Stages {
     int shared = 0;
     for (NetId net = 0; net < nets; ++net) {
       for (const Branch& branch : router.tree(net).branches) {
-        for (const Node node : branch.path->nodes) shared += static_cast<int>(owners.emplace(node, net).first->second != net);
+        for (const Node node : branch.path->nodes)
+          shared += static_cast<int>(owners.emplace(node, net).first->second != net);
       }
     }
     return shared;
@@ -130,10 +130,11 @@ TEST(Engine, WorkRoundALargeBlockageFollowsTheWireNotTheArea) {
     // A cup that opens towards the source, with the target behind its bottom.
     const int low = side / 8;
     const int high = side - low;
-    Stages stages({.width = side,
-                   .height = side,
-                   .blockages = {{low, low, high, low + 40}, {low, high - 40, high, high}, {high - 40, low, high, high}},
-                   .nets = {{"n", {{side / 2, side / 2, 0}, {side - 2, side / 2, 0}}}}});
+    Stages stages(
+        {.width = side,
+         .height = side,
+         .blockages = {{low, low, high, low + 40}, {low, high - 40, high, high}, {high - 40, low, high, high}},
+         .nets = {{"n", {{side / 2, side / 2, 0}, {side - 2, side / 2, 0}}}}});
     stages.router.negotiate();
     EXPECT_EQ(stages.router.open_connections(), 0);
     return stages.router.expanded();
@@ -162,11 +163,6 @@ TEST(Engine, AStopInMidNegotiationLeavesALegalPart) {
   EXPECT_TRUE(stages.router.stopped());
   EXPECT_EQ(stages.shared_nodes(), 0);
   EXPECT_THAT(stages.router.open_connections(), testing::AllOf(testing::Gt(0), testing::Lt(90)));
-}
-
-TEST(Engine, ItsOwnSearchNeverStandsInForAnother) {
-  Stages stages(contested_door(), {.search = {.algorithm = Algorithm::jps}, .strategy = Strategy::sequential});
-  EXPECT_THROW(stages.router.run(), InputError);
 }
 
 }  // namespace

@@ -1,0 +1,39 @@
+#include "router/engine/true_cost.hpp"
+
+#include <algorithm>
+
+namespace gridroute {
+namespace {
+
+Cost access_cost(const Wiring& wiring, NetId net, Joint joint, Node node, Stub stub) {
+  if (joint >= wiring.terminals(net)) return 0;
+  for (const Access& access : wiring.space().accesses(net, joint)) {
+    if (access.node == node && access.stub == stub) return access.cost;
+  }
+  return 0;
+}
+
+Cost true_cost(const Wiring& wiring, NetId net, const Branch& branch) {
+  const Path& path = *branch.path;
+  return wiring.space().cost(net, path.nodes) +
+         access_cost(wiring, net, branch.from, path.nodes.front(), path.first_stub) +
+         access_cost(wiring, net, branch.to, path.nodes.back(), path.last_stub);
+}
+
+}  // namespace
+
+Price price_of(const Wiring& wiring, NetId net, const Branch& branch) {
+  Aim end;
+  end.add(branch.path->nodes.back());
+  const Cost cost = true_cost(wiring, net, branch);
+  return {cost, cost - std::min(cost, wiring.space().estimate(net, branch.path->nodes.front(), end))};
+}
+
+std::int64_t saving(const Wiring& wiring, NetId net, const Tree& before, const Tree& after) {
+  std::int64_t sum = 0;
+  for_each_branch_not_in(before, after, [&](const Branch& gone) { sum += true_cost(wiring, net, gone); });
+  for_each_branch_not_in(after, before, [&](const Branch& fresh) { sum -= true_cost(wiring, net, fresh); });
+  return sum;
+}
+
+}  // namespace gridroute
