@@ -1,0 +1,136 @@
+// Which nets are routed, on what, and with what they already have.
+
+#include <stop_token>
+
+#include "tests/board_routing/random_board.hpp"
+#include "tests/board_routing/routed.hpp"
+
+namespace gridroute::board_tests {
+namespace {
+
+/// Net N runs east and net M north, so that they must cross.
+DesignText crossing_nets() {
+  return {.placement =
+              "(component smd (place A 0.8 10 front 0) (place B 19.2 10 front 0)"
+              " (place C 10 0.8 front 0) (place D 10 19.2 front 0))",
+          .network = "(net N (pins A-1 B-1)) (net M (pins C-1 D-1)) (class upright M)"};
+}
+
+std::ptrdiff_t count_tracks(const Board& board, NetId net) {
+  return std::ranges::count(board.tracks, net, &Track::net);
+}
+
+TEST(BoardNets, NetsAreSelectedByNameOrByClass) {
+  for (const RouteOptions& options : {RouteOptions{.nets = {"N"}}, RouteOptions{.skip_nets = {"upright"}}}) {
+    const Routed done = routed(crossing_nets(), options);
+    EXPECT_EQ(count_tracks(done.board, 0), 1);
+    ASSERT_EQ(done.result.verdict.opens.size(), 1U);
+    EXPECT_EQ(done.result.verdict.opens[0].cause, "the net was not selected");
+  }
+}
+
+TEST(BoardNets, OnOneLayerTheNetInTheWayIsNamed) {
+  EXPECT_EQ(routed(crossing_nets()).total().vias, 2);
+  const Routed done = routed(crossing_nets(), {.layers = {"top"}});
+  ASSERT_EQ(done.result.verdict.opens.size(), 1U);
+  const Open& open = done.result.verdict.opens[0];
+  EXPECT_EQ(open.cause, open.net == 0 ? "blocked by net M" : "blocked by net N");
+}
+
+TEST(BoardNets, BadOptionsLeaveTheBoardAsItWas) {
+  Board board = DesignText{.wiring = "(wire (path top 0.25 2 10 9 10) (net N))"}.read();
+  EXPECT_THROW(route(board, {.layers = {"inner"}, .reroute = true}), InputError);
+  EXPECT_THROW(route(board, {.search = {.algorithm = Algorithm::jps}, .reroute = true}), InputError);
+  EXPECT_EQ(board.tracks.size(), 1U);
+}
+
+TEST(BoardNets, KeptWiringIsBuiltOnAndRerouteRipsUpOnlyWhatIsLoose) {
+  const std::string detour = "(wire (path top 0.25 2 10 2 15 13 15) (net N) ";
+  const Routed kept = routed({.wiring = detour + ")"});
+  EXPECT_EQ(kept.total().unconnected, 0);
+  EXPECT_NEAR(kept.total().length, 16 + 5 * std::sqrt(2.0), 0.2);
+  EXPECT_NEAR(routed({.wiring = detour + ")"}, {.reroute = true}).total().length, 16, 1e-6);
+  for (const char* type : {"(type protect))", "(type fix))"}) {
+    EXPECT_EQ(routed({.wiring = detour + type}, {.reroute = true}).total().length, kept.total().length);
+  }
+}
+
+TEST(BoardNets, RerouteLeavesOtherNetsAlone) {
+  DesignText design = crossing_nets();
+  design.wiring = "(wire (path top 0.25 10 0.8 12 10 10 19.2) (net M))";
+  const Routed done = routed(design, {.nets = {"N"}, .reroute = true});
+  EXPECT_EQ(done.total().unconnected, 0);
+  EXPECT_EQ(count_tracks(done.board, 1), 2);
+}
+
+TEST(BoardPlanes, EachSurfacePadGetsAViaAndNoMore) {
+  for (const std::string type : {"signal", "power"}) {
+    const Routed done = routed({.layers = "(layer top (type signal)) (layer bottom (type " + type + "))",
+                                .structure = "(plane N (rect bottom 0 0 20 20))"});
+    EXPECT_EQ(done.total().unconnected, 0);
+    EXPECT_EQ(done.total().vias, 2);
+    EXPECT_LT(done.total().length, 2.6);
+  }
+}
+
+TEST(BoardPlanes, APlaneThatATrackCutsIsStitched) {
+  DesignText design = crossing_nets();
+  design.structure = "(plane N (rect top 0 0 20 20))";
+  design.network += "(class upright M (circuit (use_layer top)))";
+  const Routed done = routed(design);
+  EXPECT_EQ(done.total().unconnected, 0);
+  EXPECT_EQ(done.total().vias, 2);
+  EXPECT_LT(done.total().length, 18.4 + 6);
+}
+
+TEST(BoardPlanes, OnOneSideOtherNetsLeaveThePlaneWholeAndItGetsNoTrack) {
+  // The straight way for M would cut the board in two.
+  const DesignText design{.layers = "(layer top (type signal))",
+                          .structure = "(plane N (rect top 0 0 20 20))",
+                          .placement =
+                              "(component smd (place A 7 10 front 0) (place B 13 10 front 0)"
+                              " (place C 10 0.7 front 0) (place D 10 19.3 front 0))",
+                          .network = "(net N (pins A-1 B-1)) (net M (pins C-1 D-1))"};
+  const Routed done = routed(design);
+  EXPECT_EQ(done.total().unconnected, 0);
+  EXPECT_EQ(count_tracks(done.board, 0), 0);
+}
+
+TEST(RandomBoards, AreCompletedLegally) {
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    SCOPED_TRACE(seed);
+    const Board board = read_dsn(random_dsn(3, 2, seed % 2 == 0, seed), "random.dsn");
+    EXPECT_EQ(routed(board, {.effort = Effort::fast}).total().unconnected, 0);
+  }
+}
+
+TEST(RandomBoards, StayLegalWhenTheyCannotBeCompleted) {
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    SCOPED_TRACE(seed);
+    const Board board = read_dsn(random_dsn(2, 2, seed % 2 == 0, seed), "random.dsn");
+    const Strategy strategy = seed > 2 ? Strategy::sequential : Strategy::negotiate;
+    const Routed done = routed(board, {.strategy = strategy, .effort = Effort::fast, .layers = {"top"}});
+    EXPECT_LT(done.total().unconnected, done.total().connections);
+    for (const Open& open : done.result.verdict.opens) EXPECT_NE(open.cause, "");
+  }
+}
+
+TEST(RandomBoards, TheThreadsDoNotChangeTheResult) {
+  const Board board = read_dsn(random_dsn(6, 4, true, 7), "random.dsn");
+  EXPECT_EQ(write_ses(routed(board, {.effort = Effort::fast, .threads = 1}).board),
+            write_ses(routed(board, {.effort = Effort::fast, .threads = 3}).board));
+}
+
+TEST(RandomBoards, AStoppedRunIsLegalAndSaysSo) {
+  Board board = read_dsn(random_dsn(4, 3, true, 3), "random.dsn");
+  std::stop_source source;
+  const auto stop_in_second_pass = [&](const Progress& progress) {
+    if (progress.pass == 2) source.request_stop();
+  };
+  EXPECT_TRUE(route(board, {.threads = 1}, {stop_in_second_pass, source.get_token()}).stopped);
+  EXPECT_THAT(kinds(board), IsEmpty());
+  EXPECT_FALSE(board.tracks.empty());
+}
+
+}  // namespace
+}  // namespace gridroute::board_tests

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+
+#include "router/board/route_board.hpp"
+#include "tests/board_files/design_text.hpp"
+
+namespace gridroute::board_tests {
+
+struct Routed {
+  Board board;
+  RouteResult result;
+
+  [[nodiscard]] Tally total() const { return result.verdict.total(); }
+};
+
+/// Whatever the board, the new copper is legal, has no loose end and runs at multiples of 45 degrees.
+inline Routed routed(Board board, RouteOptions options = {}) {
+  options.threads = std::max(options.threads, 1);
+  RouteResult result = route(board, options);
+  const BoardInspection inspection = inspect(board);
+  EXPECT_EQ(inspection.verdict.total().unconnected, result.verdict.total().unconnected);
+  for (const Violation& violation : inspection.verdict.violations) EXPECT_TRUE(violation.in_input) << violation.text;
+  EXPECT_THAT(inspection.dangling, IsEmpty());
+  for (const Track& track : board.tracks) {
+    if (track.status != WiringStatus::added) continue;
+    const Point along = track.b - track.a;
+    EXPECT_NE(along, Point{});
+    constexpr double kEighth = 0.7853981633974483;
+    EXPECT_NEAR(std::remainder(std::atan2(along.y, along.x), kEighth), 0, 0.011);
+  }
+  return {std::move(board), std::move(result)};
+}
+
+inline Routed routed(const DesignText& design, const RouteOptions& options = {}) {
+  return routed(design.read(), options);
+}
+
+inline bool has_track_end(const Board& board, Point point) {
+  return std::ranges::any_of(board.tracks, [&](const Track& track) { return track.a == point || track.b == point; });
+}
+
+/// The least gap, in millimetres, between a track and the shape.
+inline double least_gap(const Board& board, const Shape& shape) {
+  double least = 1e12;
+  for (const Track& track : board.tracks) least = std::min(least, gap(track.stroke(), shape));
+  return to_millimetres(least);
+}
+
+}  // namespace gridroute::board_tests
