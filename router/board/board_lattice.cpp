@@ -30,8 +30,7 @@ Coord common_phase(const Board& board, Coord Point::*axis, Coord pitch) {
 
 }  // namespace
 
-BoardLattice::BoardLattice(const Board& board, const Rules& rules, Coord pitch)
-    : pitch_(round_up(pitch != 0 ? pitch : (rules.track_pitch() + 1) / 2, kPitchGrain)) {
+BoardLattice::BoardLattice(const Board& board, const Rules& rules, Coord pitch) : pitch_(round_up(pitch, kPitchGrain)) {
   for (int layer = 0; layer < std::ssize(board.layers); ++layer) {
     if (has_layer(rules.track_layers(), layer)) layers_.push_back(layer);
   }

@@ -14,9 +14,8 @@ namespace gridroute::pcb {
 /// that nothing stamped around a node on the board needs clipping.
 class BoardLattice {
  public:
-  /// Two nodes to a track pitch unless a `pitch` is given, and coarser if memory demands it. Many pads lie on its
-  /// lines.
-  BoardLattice(const Board& board, const Rules& rules, Coord pitch = 0);
+  /// Of about that pitch, or coarser if memory demands it, and placed so that many pads lie on its lines.
+  BoardLattice(const Board& board, const Rules& rules, Coord pitch);
 
   /// The same with a node between every two, unless that is too large. Node (x, y) becomes (2x, 2y).
   [[nodiscard]] std::optional<BoardLattice> refined(const Rules& rules) const;

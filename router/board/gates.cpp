@@ -28,13 +28,23 @@ class GateFinder {
 
   /// Of the gaps between the piece and those on its far side.
   void look_beside(const Piece& piece) {
+    if (!can_flank(piece)) return;
     Box beside = piece.box;
     beside.low.*across_ = piece.box.high.*across_;
     beside.high.*across_ += 2 * (gauge_.radius + setting_.rules.widest_gap()) + setting_.lattice.pitch();
-    setting_.fixed.for_each_near(beside, [&](const Piece& other) { look_between(piece, other); });
+    setting_.fixed.for_each_near(beside, [&](const Piece& other) {
+      if (can_flank(other)) look_between(piece, other);
+    });
   }
 
  private:
+  /// Boxes tell little of a track or an edge that slants, and a curve has too many short pieces.
+  [[nodiscard]] bool can_flank(const Piece& piece) const {
+    const Point way = piece.stroke.b - piece.stroke.a;
+    return (piece.kind != ObjectKind::wire && piece.kind != ObjectKind::boundary) ||
+           (way.*across_ == 0 && std::abs(way.*along_) > gauge_.radius);
+  }
+
   void look_between(const Piece& one, const Piece& other) {
     const Coord spacing = std::max(gauge_.spacing(one.kind, one.demand), gauge_.spacing(other.kind, other.demand));
     const Coord slack = other.box.low.*across_ - one.box.high.*across_ - 2 * (gauge_.radius + spacing);

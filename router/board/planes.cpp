@@ -135,7 +135,8 @@ class PlaneKeeper {
 }  // namespace
 
 Outcome route_with_planes(const Board& board, std::vector<NetIslands> islands, Run& run) {
-  return PlaneKeeper(board, islands, run).route(std::move(islands));
+  PlaneKeeper keeper(board, islands, run);
+  return keeper.route(std::move(islands));
 }
 
 }  // namespace gridroute::pcb

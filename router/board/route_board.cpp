@@ -48,6 +48,35 @@ pcb::Outcome route_selected(const Board& board, const std::vector<bool>& selecte
   return pcb::route_with_planes(board, std::move(islands), run);
 }
 
+/// Whether a fresh start might finish the board: few connections are open that only other nets' tracks block, and the
+/// work so far was small.
+bool is_worth_a_restart(const pcb::Outcome& outcome, const pcb::Run& run) {
+  constexpr std::array<std::uint64_t, 3> kWorkByEffort{0, 25'000'000, 400'000'000};
+  constexpr int kMostRestarts = 8;
+  constexpr int kFew = 4;
+  std::ptrdiff_t blocked = 0;
+  for (const std::vector<pcb::Stray>& strays : outcome.strays)
+    blocked += std::ranges::count(strays, false, &pcb::Stray::walled_in);
+  return blocked > 0 && blocked <= kFew && run.restarts < kMostRestarts && !run.stopped() &&
+         run.expanded < kWorkByEffort[static_cast<std::size_t>(run.options.effort)];
+}
+
+pcb::Outcome route_with_retries(const Board& board, const std::vector<bool>& selected, pcb::Run& run) {
+  pcb::Outcome best = route_selected(board, selected, run);
+  if (!run.negotiates()) return best;
+  const std::optional<Board> escaped = with_escapes(board, best, run);
+  const auto retry = [&] {
+    pcb::Outcome outcome = route_selected(escaped ? *escaped : board, selected, run);
+    if (outcome.open() < best.open()) best = std::move(outcome);
+  };
+  if (escaped) retry();
+  while (is_worth_a_restart(best, run)) {
+    ++run.restarts;
+    retry();
+  }
+  return best;
+}
+
 std::string cause_of_open(const pcb::Outcome& outcome, std::size_t index) {
   const Open& open = outcome.inspection.verdict.opens[index];
   const pcb::Stray* stray = outcome.stray_of(index);
@@ -65,12 +94,7 @@ RouteResult route(Board& board, const RouteOptions& options, const Observer& obs
   pcb::Run run{options, observer, selected_layers(board, options)};
   if (options.reroute) rip_up_wiring(board, selected);
 
-  pcb::Outcome outcome = route_selected(board, selected, run);
-  if (const auto escaped = run.negotiates() ? with_escapes(board, outcome, run) : std::nullopt) {
-    pcb::Outcome second = route_selected(*escaped, selected, run);
-    if (second.open() < outcome.open()) outcome = std::move(second);
-  }
-
+  pcb::Outcome outcome = route_with_retries(board, selected, run);
   std::vector<Open>& opens = outcome.inspection.verdict.opens;
   for (std::size_t i = 0; i < opens.size(); ++i) {
     opens[i].cause = selected[opens[i].net] ? cause_of_open(outcome, i) : "the net was not selected";

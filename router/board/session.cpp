@@ -27,9 +27,10 @@ Tree on_finer_lattice(const Tree& tree) {
   return finer;
 }
 
-RouteOptions with_time_left(const Run& run) {
+RouteOptions options_now(const Run& run) {
   RouteOptions options = run.options;
   if (options.time_limit) *options.time_limit -= run.seconds();
+  options.seed += run.restarts;
   return options;
 }
 
@@ -49,7 +50,7 @@ const Stray* Outcome::stray_of(std::size_t open) const {
 /// A space with the router that works on it.
 struct Session::Attempt {
   Attempt(Layout layout, Run& run, std::vector<Tree> adopted = {})
-      : run(run), space(std::move(layout)), options(with_time_left(run)), router(space, options, run.observer) {
+      : run(run), space(std::move(layout)), options(options_now(run)), router(space, options, run.observer) {
     for (NetId net = 0; net < std::ssize(adopted); ++net) {
       if (!adopted[net].branches.empty()) router.set_tree(net, std::move(adopted[net]));
     }
@@ -76,7 +77,8 @@ Session::Session(const Board& board, std::vector<NetIslands> islands, Run& run, 
   for (const NetIslands& net : islands) wanted_.push_back(!net.empty());
   const bool exacting = resolution.pitch != 0;
   Rules rules(board, run.options.board, wanted_, run.layers, exacting ? Preferences::bare : Preferences::kept);
-  BoardLattice lattice(board, rules, resolution.pitch);
+  const Coord nodes_per_pitch = 2 + run.restarts % 2;
+  BoardLattice lattice(board, rules, exacting ? resolution.pitch : (rules.track_pitch() - 1) / nodes_per_pitch + 1);
   attempt_ = std::make_unique<Attempt>(Layout{.board = &board,
                                               .rules = std::move(rules),
                                               .lattice = std::move(lattice),

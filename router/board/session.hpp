@@ -19,6 +19,7 @@ struct Run {
   const RouteOptions& options;
   const Observer& observer;
   LayerMask layers = 0;
+  int restarts = 0;  ///< each brings another seed and another lattice
   std::uint64_t expanded = 0;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 

@@ -34,7 +34,7 @@ class Tightener {
       : graph_(graph),
         copper_(copper),
         rules_(rules),
-        bend_(KNOB("TBEND", 0.7) * static_cast<double>(rules.track_pitch())) {}
+        bend_(KNOB("TBEND", 0.4) * static_cast<double>(rules.track_pitch())) {}
 
   /// Returns whether anything changed.
   bool pass() {

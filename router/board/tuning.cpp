@@ -20,16 +20,18 @@ LayerMask layers_to_spare(const Layout& layout) {
 StepCosts step_costs(const Layout& layout, Purpose purpose) {
   const double pitch = steps_per_pitch(layout) * kStep;
   const bool final = purpose == Purpose::tidy || purpose == Purpose::sequential;
-  double via = (final ? KNOB("VT", 50) : purpose == Purpose::repair ? KNOB("VR", 20) : KNOB("VN", 50)) * pitch;
+  double via = (final ? KNOB("VT", 50) : purpose == Purpose::repair ? KNOB("VR", 8) : KNOB("VN", 50)) * pitch;
   if (layout.via_cost) via = *layout.via_cost * kMillimetre * kStep / static_cast<double>(layout.lattice.pitch());
-  const double bend = (final ? KNOB("BT", 0.3) : KNOB("BN", 0.15)) * pitch;
+  const double bend = (final ? KNOB("BT", 0.2) : KNOB("BN", 0.15)) * pitch;
   StepCosts costs{.bend = static_cast<Cost>(bend),
                   .right_angle = static_cast<Cost>(2.5 * bend),
                   .via = static_cast<Cost>(std::clamp(via, 1.0 * kStep, 1e5)),
                   .marginal = 12 * kStep};
 
   const Extent extent = layout.lattice.extent();
-  const double wrong_way = final || extent.layers == 1 ? 0 : KNOB("WW", 0);
+  const double wrong_way = final || extent.layers == 1  ? 0
+                           : purpose == Purpose::repair ? KNOB("WR", 1.5)
+                                                        : KNOB("WW", 0);
   const LayerMask spared = layers_to_spare(layout);
   for (int layer = 0; layer < extent.layers; ++layer) {
     const double scale = has_layer(spared, layout.lattice.board_layer(layer)) ? 1.5 : 1;
