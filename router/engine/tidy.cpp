@@ -23,7 +23,7 @@ class Tidying {
     for (const NetId net : wiring_.nets()) {
       for (const Branch& branch : wiring_.tree(net).branches) nodes += static_cast<double>(branch.path->nodes.size());
     }
-    credit_ = allowance_ = effort_ * std::min(KNOB("TB", 1e6), KNOB("TBN", 300) * nodes);
+    credit_ = allowance_ = effort_ * std::min(KNOB("TB", 5e5), KNOB("TBN", 500) * nodes);
   }
 
   void run() {
@@ -104,8 +104,10 @@ class Tidying {
         Draft draft(tree, wiring_.terminals(net), cut);
         if (joiner.mend(net, draft, method(price.cost, price.excess))) {
           Tree candidate = draft.finish();
-          if (new_conflicts(wiring_, net, candidate, tree).empty()) {
-            saved += joiner.unspent();
+          // A splice can add a bend that the search did not see.
+          const std::int64_t gain = tree.branches.size() == 1 ? joiner.unspent() : saving(wiring_, net, tree, candidate);
+          if (gain > 0 && new_conflicts(wiring_, net, candidate, tree).empty()) {
+            saved += gain;
             best = std::move(candidate);
             continue;  // The next branch has moved up to this index.
           }
