@@ -19,7 +19,7 @@ Step BoardView::gate_step(Node node, Move arrived, int heading) const {
     overlap += site->claim.foreign(key_) ? 1 : 0;
   }
   return {node_at(node.x + kEast[heading] * length, node.y + kNorth[heading] * length, node.layer),
-          static_cast<Move>(kGate + heading), cost, site->history * kHistoryUnit, overlap};
+          static_cast<Move>(kGate + heading), cost, site->history * history_, overlap};
 }
 
 unsigned BoardView::stub_overlap(const Access& access) const {

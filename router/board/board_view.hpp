@@ -23,6 +23,7 @@ struct StepCosts {
   Cost right_angle = 0;
   Cost via = 0;
   Cost marginal = 0;  ///< for a node too near an edge or a hole
+  Cost history = kHistoryUnit;  ///< for each unit of it
 };
 
 /// The lattice as one net sees it. A move is a heading, kGate plus a heading, or kVia plus the layer that a via left.
@@ -51,7 +52,8 @@ class BoardView {
         bend_(costs.bend),
         right_angle_(costs.right_angle),
         via_(costs.via),
-        marginal_(costs.marginal) {
+        marginal_(costs.marginal),
+ history_(costs.history) {
     for (int heading = 0; heading < kHeadings; ++heading) offsets_[heading] = kNorth[heading] * width_ + kEast[heading];
   }
 
@@ -64,7 +66,7 @@ class BoardView {
       if (!site.admits(owner_) || (here->cut_edges >> heading & 1U) != 0) return false;
       const bool overlap = site.claim.foreign(key_);
       visit(Step{node_at(node.x + kEast[heading], node.y + kNorth[heading], node.layer), static_cast<Move>(heading),
-                 steps_[node.layer][heading] + turn + site.marginal * marginal_, site.history * kHistoryUnit, overlap});
+                 steps_[node.layer][heading] + turn + site.marginal * marginal_, site.history * history_, overlap});
       return !overlap;
     };
     if (arrived < kVia) {
@@ -102,7 +104,7 @@ class BoardView {
     const unsigned standing = site_of(access.node).claim.foreign(key_) ? 1 : 0;
     return access.stub == kNoStub ? standing : standing + stub_overlap(access);
   }
-  [[nodiscard]] Cost history(const Access& access) const { return site_of(access.node).history * kHistoryUnit; }
+  [[nodiscard]] Cost history(const Access& access) const { return site_of(access.node).history * history_; }
 
  private:
   /// A via is in the way of more than a step of track is.
@@ -128,7 +130,7 @@ class BoardView {
       const Site site = tracks_[layer * area_ + spot];
       if (!site.admits(owner_)) continue;
       visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kVia + node.layer), cost,
-                 site.history * kHistoryUnit, overlap + (site.claim.foreign(key_) ? 1 : 0)});
+                 site.history * history_, overlap + (site.claim.foreign(key_) ? 1 : 0)});
     }
   }
 
@@ -147,6 +149,7 @@ class BoardView {
   Cost right_angle_;
   Cost via_;
   Cost marginal_;
+  Cost history_;
 };
 
 /// Calls `visit(probe)` for each piece of the stub that leads to `node`.

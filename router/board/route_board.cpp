@@ -51,7 +51,7 @@ pcb::Outcome route_selected(const Board& board, const std::vector<bool>& selecte
 /// Whether a fresh start might finish the board: few connections are open that only other nets' tracks block, and the
 /// work so far was small.
 bool is_worth_a_restart(const pcb::Outcome& outcome, const pcb::Run& run) {
-  constexpr std::array<std::uint64_t, 3> kWorkByEffort{0, 25'000'000, 400'000'000};
+  constexpr std::array<std::uint64_t, 3> kWorkByEffort{0, 60'000'000, 400'000'000};
   constexpr int kMostRestarts = 8;
   constexpr int kFew = 4;
   std::ptrdiff_t blocked = 0;

@@ -84,7 +84,7 @@ Session::Session(const Board& board, std::vector<NetIslands> islands, Run& run, 
                                               .lattice = std::move(lattice),
                                               .islands = std::move(islands),
                                               .troubled = std::vector<bool>(wanted_.size(), exacting),
-                                              .via_cost = run.options.board.via_cost},
+                                              .via_cost = run.options.board.via_cost, .crowded = run.restarts > 0},
                                        run);
 }
 

@@ -15,23 +15,37 @@ LayerMask layers_to_spare(const Layout& layout) {
   return (layout.rules.track_layers() & ~poured) != 0 ? poured : 0;
 }
 
+struct Style {
+  double via;        ///< in track pitches
+  double bend;       ///< the same
+  double wrong_way;  ///< added to a step across its layer's direction, in steps
+  Cost history;      ///< a factor
+};
+
+/// Dear vias and no preferred direction give the tidiest copper. Cheap vias and a strong direction for each layer fit
+/// the most tracks in.
+Style style_for(const Layout& layout, Purpose purpose) {
+  if (purpose == Purpose::repair) return {KNOB("VR", 8), 0.15, KNOB("WR", 1.5), (Cost)KNOB("HR", 3)};
+  if (purpose != Purpose::negotiate) return {KNOB("VT", 50), 0.2, 0, 1};
+  return layout.crowded ? Style{15, 0.15, 0.4, 3} : Style{KNOB("VN", 40), 0.15, KNOB("WW", 0), (Cost)KNOB("HN", 1)};
+}
+
 }  // namespace
 
 StepCosts step_costs(const Layout& layout, Purpose purpose) {
   const double pitch = steps_per_pitch(layout) * kStep;
-  const bool final = purpose == Purpose::tidy || purpose == Purpose::sequential;
-  double via = (final ? KNOB("VT", 50) : purpose == Purpose::repair ? KNOB("VR", 8) : KNOB("VN", 50)) * pitch;
-  if (layout.via_cost) via = *layout.via_cost * kMillimetre * kStep / static_cast<double>(layout.lattice.pitch());
-  const double bend = (final ? KNOB("BT", 0.2) : KNOB("BN", 0.15)) * pitch;
-  StepCosts costs{.bend = static_cast<Cost>(bend),
-                  .right_angle = static_cast<Cost>(2.5 * bend),
+  const Style style = style_for(layout, purpose);
+  const double via = layout.via_cost
+                         ? *layout.via_cost * kMillimetre * kStep / static_cast<double>(layout.lattice.pitch())
+                         : style.via * pitch;
+  StepCosts costs{.bend = static_cast<Cost>(style.bend * pitch),
+                  .right_angle = static_cast<Cost>(2.5 * style.bend * pitch),
                   .via = static_cast<Cost>(std::clamp(via, 1.0 * kStep, 1e5)),
-                  .marginal = 12 * kStep};
+                  .marginal = 12 * kStep,
+                  .history = style.history * kHistoryUnit};
 
   const Extent extent = layout.lattice.extent();
-  const double wrong_way = final || extent.layers == 1  ? 0
-                           : purpose == Purpose::repair ? KNOB("WR", 1.5)
-                                                        : KNOB("WW", 0);
+  const double wrong_way = extent.layers == 1 ? 0 : style.wrong_way;
   const LayerMask spared = layers_to_spare(layout);
   for (int layer = 0; layer < extent.layers; ++layer) {
     const double scale = has_layer(spared, layout.lattice.board_layer(layer)) ? 1.5 : 1;
@@ -62,7 +76,8 @@ Tuning tuning_for(const Layout& layout) {
           .first_pressure = 3 * pitch,
           .max_pressure = 150 * pitch,
           .history = 0.15,
-          .polish = KNOB("POL", 0.3)};
+          .patience = KNOB("PAT", 1),
+.polish = KNOB("POL", 0.3)};
 }
 
 }  // namespace gridroute::pcb
