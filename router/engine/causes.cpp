@@ -12,13 +12,19 @@ namespace gridroute {
 namespace {
 
 constexpr std::size_t kNetsNamed = 4;
+constexpr std::uint64_t kCarefulBudget = 5'000;
 constexpr double kCrossingPrice = 10;  // in steps
 
 void explain(Job& job, NetId net, Cause& cause) {
   Wiring& wiring = job.wiring();
-  const Method method{.prices = {Purpose::repair, job.steps(kCrossingPrice), false, 2}, .margin = job.tuning().margin};
   Draft draft(wiring.tree(net), wiring.terminals(net));
-  cause.walled_in = !job.joiner().join_island(net, draft, method, cause.terminals.front());
+  const auto join = [&](double weight, std::uint64_t budget) {
+    const Method method{.prices = {Purpose::repair, job.steps(kCrossingPrice), false, weight, kNoLimit, budget},
+                        .margin = job.tuning().margin};
+    return job.joiner().join_island(net, draft, method, cause.terminals.front());
+  };
+  // The way with the fewest crossings names the culprits best; where that takes long, any way will do.
+  cause.walled_in = !join(2, kCarefulBudget) && !join(2 * kCrossingPrice, kNoBudget);
   if (cause.walled_in) return;
   Tree forced = draft.finish();
   const std::vector<Node> contested = new_conflicts(wiring, net, forced, wiring.tree(net));

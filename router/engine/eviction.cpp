@@ -9,6 +9,7 @@ namespace gridroute {
 std::vector<Victim> cut_victims(Job& job, NetId intruder, std::span<const Node> contested, int mend, std::size_t most) {
   Wiring& wiring = job.wiring();
   std::vector<NetId> nets = nets_in_conflict(wiring, intruder, contested);
+  job.spend(wiring.nets().size() / 16);
   if (nets.size() > most) return {};
   job.random().shuffle(nets);
   const Window near = surroundings(wiring, contested);

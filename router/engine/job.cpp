@@ -96,15 +96,15 @@ std::uint64_t Job::expanded() const {
 }
 
 std::uint64_t Job::work() const {
-  std::uint64_t sum = 0;
+  std::uint64_t sum = other_work_;
   for (const Joiner& joiner : joiners_) sum += joiner.work();
   return sum;
 }
 
-bool Job::must_stop() const {
+bool Job::must_stop(double share) const {
   return observer_.stop.stop_requested() ||
-         (options_.time_limit &&
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() >= *options_.time_limit);
+         (options_.time_limit && std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() >=
+                                     share * *options_.time_limit);
 }
 
 void Job::report(std::string_view stage, int pass, int unsettled) {

@@ -53,8 +53,11 @@ class Job {
   /// The clock that stages give up by. It counts expansions and the like, so that runs repeat.
   [[nodiscard]] std::uint64_t work() const;
 
-  /// Whether time is up or the caller has asked to stop.
-  [[nodiscard]] bool must_stop() const;
+  /// Counts work that is not a search.
+  void spend(std::uint64_t work) { other_work_ += work; }
+
+  /// Whether the caller has asked to stop, or this share of the time limit is over.
+  [[nodiscard]] bool must_stop(double share = 1) const;
   void report(std::string_view stage, int pass, int unsettled);
 
  private:
@@ -66,6 +69,7 @@ class Job {
   std::vector<Joiner> joiners_;
   Random random_;
   Progress progress_;
+  std::uint64_t other_work_ = 0;
 };
 
 }  // namespace gridroute

@@ -5,49 +5,62 @@
 #include <cmath>
 
 #include "router/engine/conflicts.hpp"
-#include "router/engine/knob.hpp"
 #include "router/engine/stages.hpp"
 #include "router/engine/tile_marks.hpp"
 
 namespace gridroute {
 namespace {
 
+/// Of a time limit, what negotiation may take. Its wiring is worth little until repair has had a turn.
+constexpr double kShareOfTime = 0.6;
+/// A design is crowded if most nets still conflict after this many times the first pass's work.
+constexpr std::uint64_t kCrowdedWork = 10;
+/// It is overfull if, after a few passes, this share of all wire still overlaps.
+constexpr double kOverfullShare = 0.4;
+constexpr int kPassesToSpread = 4;
+/// With this share, there is no need to wait for them.
+constexpr double kHopelessShare = 0.9;
+/// A pass of this much work, or more, would double the pressure, were it not for Tuning::pressure_growth.
+constexpr double kWorkPerDoubling = 1e6;
+
 class Negotiation {
  public:
   explicit Negotiation(Job& job)
-      : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(KNOB("P0", tuning_.first_pressure)) {}
+      : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(tuning_.first_pressure) {}
 
   void run() {
     route_open_connections();
-    const double patience = KNOB("NPAT", 1) * job_.patience();
-    const std::uint64_t first_work = job_.work() - start_;
-    const std::size_t first_suspects = suspects_.size();
-    while (!suspects_.empty() && !job_.must_stop()) {
-      const bool most_remain = suspects_.size() > std::max<std::size_t>(first_suspects / 2, 16);
-      crowded_ = crowded_ || (most_remain && job_.work() - start_ > KNOB("CROWD", 10) * first_work);
+    const std::uint64_t first_work = work();
+    const std::size_t most = std::max<std::size_t>(suspects_.size() / 2, 16);
+    while (!suspects_.empty() && !job_.must_stop(kShareOfTime)) {
+      crowded_ = crowded_ || (suspects_.size() > most && work() > kCrowdedWork * first_work);
       ++pass_;
-      if (KNOB("TRACE", 0) > 1)
-        TRACE("pass %d nets %zu nodes %zu pressure %.2f work %.2fM\n", pass_, suspects_.size(), contested_, pressure_,
-              job_.work() * 1e-6);
       if (stalled()) {
-        TRACE("stalled: pass %d nets %zu best %zu work %.2fM\n", pass_, suspects_.size(), least_, job_.work() * 1e-6);
-        if (static_cast<double>(job_.work() - start_) > patience) break;
+        if (out_of_patience()) break;
         reheat();
       }
+      if (out_of_patience() && overfull(pass_ > kPassesToSpread ? kOverfullShare : kHopelessShare)) break;
       raise_pressure();
       mend_conflicts();
     }
-    TRACE("negotiated: pass %d nets %zu best %zu work %.2fM\n", pass_, suspects_.size(), least_, job_.work() * 1e-6);
+    // With so much overlap, the survivors would be a random few, in the way of many shorter paths.
+    if (overfull(kOverfullShare) && !job_.must_stop()) drop_all_conflicts();
     drop_conflicts(wiring_, suspects_);
   }
 
  private:
+  [[nodiscard]] std::uint64_t work() const { return job_.work() - start_; }
+  [[nodiscard]] bool out_of_patience() const { return static_cast<double>(work()) > job_.patience(); }
+  [[nodiscard]] bool overfull(double share) const {
+    return static_cast<double>(contested_) > share * static_cast<double>(wiring_.nodes());
+  }
+
   [[nodiscard]] Method method() const {
     return {.prices = {crowded_ ? Purpose::repair : Purpose::negotiate, job_.steps(pressure_), true,
-                       job_.weight(KNOB("W", crowded_ ? tuning_.crowded_weight : tuning_.weight))},
+                       job_.weight(crowded_ ? tuning_.crowded_weight : tuning_.weight)},
             .margin = tuning_.margin,
             .margin_per_age = tuning_.margin / 4,
-            .guided = KNOB("GUIDE", 1) > 0};
+            .guided = true};
   }
 
   void route_open_connections() {
@@ -72,7 +85,8 @@ class Negotiation {
     const Method how = method();
     const Window everywhere = Window::whole(wiring_.extent());
     job_.reroute(suspects_, [&](NetId net, Joiner& joiner, Random&) -> std::optional<Tree> {
-      const auto cuts = stretches_in_conflict(wiring_, net, KNOB("MEND", job_.tuning().mend), everywhere);
+      if (job_.must_stop(kShareOfTime)) return std::nullopt;
+      const auto cuts = stretches_in_conflict(wiring_, net, tuning_.mend, everywhere);
       if (cuts.empty()) return std::nullopt;
       Draft draft(wiring_.tree(net), wiring_.terminals(net), cuts);
       joiner.mend(net, draft, how);
@@ -81,18 +95,30 @@ class Negotiation {
     find_conflicts();
   }
 
+  void drop_all_conflicts() {
+    std::vector<Tree> remains;
+    remains.reserve(suspects_.size());
+    for (const NetId net : suspects_) {
+      const auto cuts = stretches_in_conflict(wiring_, net, 0, Window::whole(wiring_.extent()));
+      remains.push_back(Draft(wiring_.tree(net), wiring_.terminals(net), cuts).finish());
+    }
+    for (std::size_t index = 0; index < remains.size(); ++index)
+      wiring_.commit(suspects_[index], std::move(remains[index]));
+  }
+
   /// Narrows the suspects to those in conflict, adds the nets that they ran into, and adds to the history.
   void find_conflicts() {
     std::vector<NetId> rerouted;
     rerouted.swap(suspects_);
     contested_ = 0;
     TileMarks marks(wiring_.extent());
-    inspect(
-        rerouted, [](const Window&) { return true; }, &marks);
+    const auto anywhere = [](const Window&) { return true; };
+    inspect(rerouted, anywhere, &marks);
     if (suspects_.empty()) return;
     marks.freeze();
+    job_.spend(wiring_.nets().size() / 8);
     std::ranges::sort(rerouted);
-    const auto is_near = [&](const Window& box) { return marks.any_in(box.grown(job_.tuning().reach)); };
+    const auto is_near = [&](const Window& box) { return marks.any_in(box.grown(tuning_.reach)); };
     std::vector<NetId> others;
     std::ranges::set_difference(wiring_.nets(), rerouted, std::back_inserter(others));
     std::erase_if(others, [&](NetId net) { return !is_near(wiring_.box(net)); });
@@ -111,7 +137,7 @@ class Negotiation {
       }
     };
     job_.workers().for_each(nets.size(), look, 128);
-    const Cost history = job_.steps(KNOB("H", job_.tuning().history));
+    const Cost history = job_.steps(tuning_.history);
     for (std::size_t index = 0; index < nets.size(); ++index) {
       if (!found[index].empty()) suspects_.push_back(nets[index]);
       contested_ += found[index].size();
@@ -124,26 +150,25 @@ class Negotiation {
 
   /// A slowly rising price settles more than a quick one, but takes more passes. So cheap passes raise it gently.
   void raise_pressure() {
-    const double haste = static_cast<double>(job_.work() - last_work_) / (KNOB("W0", 1e6) * job_.effort());
+    const double haste = static_cast<double>(job_.work() - last_work_) / (kWorkPerDoubling * job_.effort());
     last_work_ = job_.work();
-    const double growth =
-        std::min(std::max(1 + haste, KNOB("GMIN", tuning_.gentle_growth)), KNOB("G", tuning_.pressure_growth));
-    pressure_ = std::min(pressure_ * growth, KNOB("PMAX", tuning_.max_pressure));
+    const double growth = std::min(std::max(1 + haste, tuning_.gentle_growth), tuning_.pressure_growth);
+    pressure_ = std::min(pressure_ * growth, tuning_.max_pressure);
   }
 
   /// While overlap is cheap, conflicts may well spread before they fall. So only the top price can stall.
   bool stalled() {
-    if (pressure_ < KNOB("PMAX", tuning_.max_pressure) || suspects_.size() + least_ / 32 < least_) {
+    if (pressure_ < tuning_.max_pressure || suspects_.size() + least_ / 32 < least_) {
       least_ = suspects_.size();
       best_pass_ = pass_;
     }
-    return pass_ - best_pass_ > KNOB("NP", 4) * std::sqrt(tuning_.patience * job_.effort());
+    return pass_ - best_pass_ > 4 * std::sqrt(tuning_.patience * job_.effort());
   }
 
   /// Starts the schedule again from the present paths, which lets a knot come loose.
   void reheat() {
     crowded_ = true;
-    pressure_ = KNOB("REP", 2) * tuning_.first_pressure;
+    pressure_ = 2 * tuning_.first_pressure;
     wiring_.space().clear_history();
   }
 

@@ -1,15 +1,18 @@
 // Repair by ejection chains: a local search over legal wirings that can stop at any moment.
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "router/engine/conflicts.hpp"
 #include "router/engine/eviction.hpp"
-#include "router/engine/knob.hpp"
 #include "router/engine/stages.hpp"
 
 namespace gridroute {
 namespace {
+
+constexpr int kLongestChain = 3;
+constexpr int kMostLosses = 2;          // beyond which a chain is not followed
+constexpr double kForcingPressure = 3;  // in steps; up to eight times as much, at random
 
 class Repair {
  public:
@@ -19,8 +22,7 @@ class Repair {
     if (wiring_.wanted() == 0) return;
     wiring_.space().clear_history();
     join_where_there_is_room();
-    best_work_ = job_.work();
-    TRACE("repair: open %d work %.2fM\n", wiring_.wanted(), job_.work() * 1e-6);
+    note_progress();
     for (int pass = 1; goes_on(); ++pass) {
       const std::uint64_t work_before = job_.work();
       for (const NetId net : nets_to_route(job_, Order::random)) {
@@ -29,35 +31,45 @@ class Repair {
         job_.report("repair", pass, wiring_.open());
       }
       if (job_.work() == work_before) break;
+      job_.spend(wiring_.nets().size() / 8);
     }
-    TRACE("repaired: open %d work %.2fM\n", wiring_.wanted(), job_.work() * 1e-6);
   }
 
  private:
   /// The more is open, the longer it takes for each to have its chance.
   [[nodiscard]] bool goes_on() const {
-    const double patience = KNOB("RPAT", 1) * job_.patience() * std::min(1 + (wiring_.wanted() - 1) / 8.0, 4.0);
+    const double patience = job_.patience() * std::min(1 + (wiring_.wanted() - 1) / 8.0, 4.0);
     return wiring_.wanted() > 0 && static_cast<double>(job_.work() - best_work_) < patience && !job_.must_stop();
   }
 
+  /// Where hundreds are open, one fewer is no reason to go on.
+  void note_progress() {
+    best_work_ = job_.work();
+    next_goal_ = wiring_.wanted() - 1 - wiring_.wanted() / 50;
+  }
+
   [[nodiscard]] Method legal() const {
-    return {
-        .prices = {Purpose::repair, kForbidden, KNOB("RLH", 1) > 0, job_.weight(KNOB("RW", tuning_.crowded_weight))},
-        .margin = 2 * tuning_.margin,
-        .max_margin = (int)KNOB("RMM", 6) * tuning_.margin};
+    return {.prices = {Purpose::repair, kForbidden, true, job_.weight(tuning_.crowded_weight)},
+            .margin = 2 * tuning_.margin,
+            .max_margin = 6 * tuning_.margin};
   }
 
   void join_where_there_is_room() {
     Method method = legal();
     method.max_margin = kAnyMargin;
-    job_.reroute(
-        nets_to_route(job_, Order::shortest),
-        [&](NetId net, Joiner& joiner, Random&) {
-          Draft draft(wiring_.tree(net), wiring_.terminals(net));
-          joiner.join_all(net, draft, method);
-          return draft.finish();
-        },
-        [&](NetId net, const Tree& tree) { return new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty(); });
+    const auto plan = [&](NetId net, Joiner& joiner, Random&) {
+      Draft draft(wiring_.tree(net), wiring_.terminals(net));
+      joiner.join_all(net, draft, method);
+      return draft.finish();
+    };
+    std::vector<NetId> clashed = nets_to_route(job_, Order::shortest);
+    for (int round = 0; round < 3; ++round) {
+      job_.reroute(std::exchange(clashed, {}), plan, [&](NetId net, const Tree& tree) {
+        const bool fits = new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty();
+        if (!fits) clashed.push_back(net);
+        return fits;
+      });
+    }
   }
 
   /// Forces a connection of the net, then those that it costs, and keeps the outcome unless more is open than before.
@@ -65,15 +77,15 @@ class Repair {
     const int before = wiring_.wanted();
     wiring_.begin_trial();
     std::vector<NetId> losers{net};
-    for (int link = 0; link < KNOB("CHAIN", 3) && !losers.empty(); ++link) {
+    for (int link = 0; link < kLongestChain && !losers.empty(); ++link) {
       const NetId next = losers.back();
       losers.pop_back();
       const std::vector<NetId> more = force(next);
       losers.insert(losers.end(), more.begin(), more.end());
-      if (wiring_.wanted() <= before || wiring_.wanted() > before + KNOB("SLACK", 2)) break;
+      if (wiring_.wanted() <= before || wiring_.wanted() > before + kMostLosses) break;
     }
     if (wiring_.wanted() <= before && !trial_has_conflicts(wiring_)) {
-      if (wiring_.wanted() < before) best_work_ = job_.work();
+      if (wiring_.wanted() <= next_goal_) note_progress();
       wiring_.keep_trial();
     } else {
       wiring_.roll_back();
@@ -82,10 +94,9 @@ class Repair {
 
   std::vector<NetId> force(NetId net) {
     Random& random = job_.random();
-    const double pressure = KNOB("RP", 8) * std::exp2(3 * random.fraction() - 1.5);
-    const Method method{
-        .prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(KNOB("RW", tuning_.crowded_weight))},
-        .margin = tuning_.margin << random.below(4)};
+    const double pressure = kForcingPressure * (1 + random.fraction()) * static_cast<double>(1U << random.below(3));
+    const Method method{.prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(tuning_.crowded_weight)},
+                        .margin = tuning_.margin << random.below(4)};
     Draft draft(wiring_.tree(net), wiring_.terminals(net));
     if (!job_.joiner().join_one(net, draft, method, random)) {
       job_.joiner().join_all(net, draft, method);
@@ -96,7 +107,7 @@ class Repair {
     const std::vector<Node> contested = new_conflicts(wiring_, net, tree, wiring_.tree(net));
     wiring_.commit(net, std::move(tree));
     if (contested.empty()) return {};
-    for (const Node node : contested) wiring_.space().add_history(node, job_.steps(KNOB("RH", tuning_.history)));
+    for (const Node node : contested) wiring_.space().add_history(node, job_.steps(tuning_.history));
     std::vector<NetId> losers;
     for (Victim& victim : cut_victims(job_, net, contested, tuning_.mend << random.below(4), SIZE_MAX)) {
       if (!job_.joiner().mend(victim.net, victim.draft, legal())) losers.push_back(victim.net);
@@ -108,7 +119,8 @@ class Repair {
   Job& job_;
   Wiring& wiring_;
   const Tuning& tuning_;
-  std::uint64_t best_work_ = 0;  // when a connection was last gained
+  std::uint64_t best_work_ = 0;  // when the last goal was met
+  int next_goal_ = 0;
 };
 
 }  // namespace

@@ -5,13 +5,18 @@
 
 #include "router/engine/conflicts.hpp"
 #include "router/engine/eviction.hpp"
-#include "router/engine/knob.hpp"
 #include "router/engine/stages.hpp"
 #include "router/engine/true_cost.hpp"
 
 namespace gridroute {
 namespace {
 
+constexpr double kAllowance = 500'000;
+constexpr double kAllowancePerNode = 500;  // of wire, where that is less
+constexpr double kWorkPerStepSaved = 100;
+constexpr double kExpansionsPerStep = 20;  // of a search's limit, before it gives up
+constexpr double kBoldness = 0.1;  // the share of its excess that a pushing branch pays, at most, to overlap once
+constexpr std::size_t kMostVictims = 3;
 constexpr std::uint64_t kWorkPerNet = 4'000'000;  // each exchange copies the tree, which tells on a vast net
 constexpr std::size_t kSlice = 1024;              // nets between two looks at the credit
 
@@ -19,11 +24,7 @@ class Tidying {
  public:
   explicit Tidying(Job& job)
       : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), effort_(tuning_.polish * job.effort()) {
-    double nodes = 0;
-    for (const NetId net : wiring_.nets()) {
-      for (const Branch& branch : wiring_.tree(net).branches) nodes += static_cast<double>(branch.path->nodes.size());
-    }
-    credit_ = allowance_ = effort_ * std::min(KNOB("TB", 5e5), KNOB("TBN", 500) * nodes);
+    credit_ = allowance_ = effort_ * std::min(kAllowance, kAllowancePerNode * static_cast<double>(wiring_.nodes()));
   }
 
   void run() {
@@ -31,7 +32,6 @@ class Tidying {
       job_.report("tidy", pass, wiring_.open());
       const std::uint64_t work = job_.work();
       pass % 2 == 0 ? push_branches(pass) : exchange_branches();
-      TRACE("tidy %d work %.2fM\n", pass, (job_.work() - work) * 1e-6);
       if (job_.work() == work) break;
     }
   }
@@ -39,7 +39,7 @@ class Tidying {
  private:
   /// Tidying starts with an allowance of work, and earns it back by what it saves.
   bool goes_on() {
-    credit_ += effort_ * KNOB("TY", 100) * static_cast<double>(saved_) / tuning_.step;
+    credit_ += effort_ * kWorkPerStepSaved * static_cast<double>(saved_) / tuning_.step;
     credit_ = std::min(allowance_, credit_ - static_cast<double>(job_.work() - paid_));
     saved_ = 0;
     paid_ = job_.work();
@@ -85,8 +85,8 @@ class Tidying {
   /// For a search that may cost up to `limit`, of which `slack` is left for detours.
   [[nodiscard]] Method method(Cost limit, Cost slack) const {
     const double steps = static_cast<double>(limit) / tuning_.step + 20;
-    return {.prices = {Purpose::tidy, kForbidden, false, job_.weight(KNOB("TW", tuning_.tidy_weight)), limit,
-                       static_cast<std::uint64_t>(job_.effort() * KNOB("TN", 20) * steps)},
+    return {.prices = {Purpose::tidy, kForbidden, false, job_.weight(tuning_.tidy_weight), limit,
+                       static_cast<std::uint64_t>(job_.effort() * kExpansionsPerStep * steps)},
             .margin = std::clamp(static_cast<int>(slack / tuning_.step / 2), tuning_.margin, 4 * tuning_.margin),
             .max_margin = 0};
   }
@@ -105,7 +105,8 @@ class Tidying {
         if (joiner.mend(net, draft, method(price.cost, price.excess))) {
           Tree candidate = draft.finish();
           // A splice can add a bend that the search did not see.
-          const std::int64_t gain = tree.branches.size() == 1 ? joiner.unspent() : saving(wiring_, net, tree, candidate);
+          const std::int64_t gain =
+              tree.branches.size() == 1 ? joiner.unspent() : saving(wiring_, net, tree, candidate);
           if (gain > 0 && new_conflicts(wiring_, net, candidate, tree).empty()) {
             saved += gain;
             best = std::move(candidate);
@@ -126,10 +127,10 @@ class Tidying {
       for (std::size_t index = 0; index < wiring_.tree(net).branches.size(); ++index) {
         const Price price = price_of(wiring_, net, wiring_.tree(net).branches[index]);
         branches.emplace_back(net, index);
-        odds.push_back((odds.empty() ? 0 : odds.back()) + price.excess + KNOB("ODD", 0.05) * price.cost);
+        odds.push_back((odds.empty() ? 0 : odds.back()) + price.excess + 0.05 * price.cost);
       }
     }
-    for (std::size_t turn = 0; turn < KNOB("TURNS", 3) * branches.size() && goes_on(); ++turn) {
+    for (std::size_t turn = 0; turn < 3 * branches.size() && goes_on(); ++turn) {
       const auto [net, index] =
           branches[std::ranges::lower_bound(odds, job_.random().fraction() * odds.back()) - odds.begin()];
       wiring_.begin_trial();
@@ -148,9 +149,8 @@ class Tidying {
   std::int64_t push_through(NetId net, std::size_t picked) {
     Random& random = job_.random();
     const Tree& tree = wiring_.tree(net);
-    const Joint joint = random.fraction() < KNOB("SJ", 0.6)
-                            ? -1
-                            : (random.below(2) == 0 ? tree.branches[picked].from : tree.branches[picked].to);
+    const Joint joint =
+        random.fraction() < 0.6 ? -1 : (random.below(2) == 0 ? tree.branches[picked].from : tree.branches[picked].to);
     std::vector<Draft::Stretch> cuts;
     Price price;
     for (std::size_t index = 0; index < tree.branches.size(); ++index) {
@@ -161,8 +161,8 @@ class Tidying {
       price = {price.cost + cost, price.excess + excess};
     }
     Method bold = method(price.cost + 1, price.excess);
-    bold.prices.pressure = static_cast<Cost>(KNOB("SP", 0.1) * (price.excess + tuning_.step) * random.fraction());
-    bold.admissible = random.fraction() < KNOB("ADM", 0.5);
+    bold.prices.pressure = static_cast<Cost>(kBoldness * (price.excess + tuning_.step) * random.fraction());
+    bold.admissible = random.fraction() < 0.5;
     Draft draft(tree, wiring_.terminals(net), cuts);
     if (!job_.joiner().mend(net, draft, bold)) return -1;
     Tree pushed = draft.finish();
@@ -173,8 +173,7 @@ class Tidying {
       return gain;
     }
     wiring_.commit(net, std::move(pushed));
-    std::vector<Victim> victims =
-        cut_victims(job_, net, contested, tuning_.mend << random.below(KNOB("SM", 8)), KNOB("SV", 3));
+    std::vector<Victim> victims = cut_victims(job_, net, contested, tuning_.mend << random.below(8), kMostVictims);
     if (victims.empty()) return -1;
     for (Victim& victim : victims) {
       const std::int64_t freed = saving(wiring_, victim.net, victim.before, {victim.draft.branches()});

@@ -43,10 +43,12 @@ void Wiring::commit(NetId net, Tree tree) {
   for_each_branch_not_in(current, tree, [&](const Branch& gone) {
     space_.release(net, *gone.path);
     tiles_.count(*gone.path, -1);
+    nodes_ -= gone.path->nodes.size();
   });
   for_each_branch_not_in(tree, current, [&](const Branch& fresh) {
     space_.occupy(net, *fresh.path);
     tiles_.count(*fresh.path, 1);
+    nodes_ += fresh.path->nodes.size();
   });
   open_ += open_connections(tree, terminals(net)) - open(net);
   boxes_[net] = {};

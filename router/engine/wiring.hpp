@@ -36,6 +36,8 @@ class Wiring {
   [[nodiscard]] const Window& box(NetId net) const { return boxes_[net]; }
   void commit(NetId net, Tree tree);
 
+  /// Of all paths together.
+  [[nodiscard]] std::size_t nodes() const { return nodes_; }
   [[nodiscard]] int connections() const { return connections_; }
   [[nodiscard]] int open() const { return open_; }
   [[nodiscard]] int open(NetId net) const;
@@ -68,6 +70,7 @@ class Wiring {
   std::vector<Window> boxes_;
   std::vector<Saved> saved_;
   bool in_trial_ = false;
+  std::size_t nodes_ = 0;
   int connections_ = 0;
   int open_ = 0;
   int hopeless_total_ = 0;

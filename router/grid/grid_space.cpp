@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "router/engine/knob.hpp"
 #include "router/grid/wire_cells.hpp"
 
 namespace gridroute {
@@ -14,6 +13,17 @@ constexpr double kDearest = (1 << 14) - 1;  // keeps the sum along any real path
 
 Node node_of(Cell cell) { return node_at(cell.x, cell.y, cell.layer); }
 
+/// Dense if the wires, by the spans of their nets, will touch most pages.
+Use use_of_cells(const GridDesign& design, const CostGrid& grid) {
+  std::size_t length = 0;
+  for (const GridNet& net : design.nets) {
+    Window span;
+    for (const Cell pin : net.pins) span.add(node_of(pin));
+    if (!span.empty()) length += span.width() + span.height();
+  }
+  return 128 * length > grid.size() ? Use::dense : Use::sparse;
+}
+
 }  // namespace
 
 GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::vector<bool>& selected, Moves moves)
@@ -21,7 +31,7 @@ GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::
       diagonals_(moves != Moves::four),
       stride_(grid.stride()),
       plane_(grid.plane()),
-      sites_(grid.size(), Use::dense),
+      sites_(grid.size(), use_of_cells(design, grid)),
       corners_(diagonals_ ? grid.size() : 0) {
   copy_cells(grid);
   set_tariffs(grid);
@@ -60,7 +70,7 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
       // Wires that keep to a direction on each layer cross each other less, even where the design has none.
       if (direction == Direction::none && crowding && routable > 1) {
         direction = last == Direction::vertical ? Direction::horizontal : Direction::vertical;
-        wrong_way = cost(KNOB("WRONG", 0.5));
+        wrong_way = cost(0.5);
       }
       if (grid.routable(layer)) last = direction;
       // The least price of a bend settles ties in favour of straight wires.
@@ -69,14 +79,14 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
            .across = kStep + (direction == Direction::vertical ? wrong_way : 0),
            .down = kStep + (direction == Direction::horizontal ? wrong_way : 0),
            .diagonal = kDiagonal + wrong_way,
-           .bend = std::max<Cost>(cost(costs.bend), KNOB("EPS", 1)),
+           .bend = std::max<Cost>(cost(costs.bend), 1),
            .via = std::max<Cost>(cost(costs.via), 1)});
     }
   }
   tuning_ = {.step = kStep, .weight = 1.15, .crowded_weight = 1.15, .gentle_growth = 1.03, .history = 0.15};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
-  tuning_.first_pressure = KNOB("PF", 0.2) * detour;
+  tuning_.first_pressure = 0.2 * detour;
   tuning_.max_pressure = 50 * tuning_.first_pressure;
 }
 
