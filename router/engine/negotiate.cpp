@@ -114,7 +114,8 @@ class Negotiation {
     TileMarks marks(wiring_.extent());
     const auto anywhere = [](const Window&) { return true; };
     inspect(rerouted, anywhere, &marks);
-    if (suspects_.empty()) return;
+    // While many conflicts clear quickly, those who caused them can do it alone; finding the others would cost more.
+    if (suspects_.empty() || (suspects_.size() > 64 && 4 * suspects_.size() < 3 * rerouted.size())) return;
     marks.freeze();
     job_.spend(wiring_.nets().size() / 8);
     std::ranges::sort(rerouted);

@@ -5,6 +5,8 @@
 
 #include "router/engine/conflicts.hpp"
 #include "router/engine/eviction.hpp"
+#include "router/engine/knob.hpp"
+#include "router/engine/push.hpp"
 #include "router/engine/stages.hpp"
 #include "router/engine/true_cost.hpp"
 
@@ -14,10 +16,8 @@ namespace {
 constexpr double kAllowance = 500'000;
 constexpr double kAllowancePerNode = 500;  // of wire, where that is less
 constexpr double kWorkPerStepSaved = 100;
-constexpr double kExpansionsPerStep = 20;  // of a search's limit, before it gives up
-constexpr double kBoldness = 0.1;  // the share of its excess that a pushing branch pays, at most, to overlap once
-constexpr std::size_t kMostVictims = 3;
 constexpr std::uint64_t kWorkPerNet = 4'000'000;  // each exchange copies the tree, which tells on a vast net
+constexpr std::size_t kTurnsPerBranch = 10;       // of pushing, in a pass
 constexpr std::size_t kSlice = 1024;              // nets between two looks at the credit
 
 class Tidying {
@@ -39,7 +39,7 @@ class Tidying {
  private:
   /// Tidying starts with an allowance of work, and earns it back by what it saves.
   bool goes_on() {
-    credit_ += effort_ * kWorkPerStepSaved * static_cast<double>(saved_) / tuning_.step;
+    credit_ += effort_ * KNOB("TY", kWorkPerStepSaved) * static_cast<double>(saved_) / tuning_.step;
     credit_ = std::min(allowance_, credit_ - static_cast<double>(job_.work() - paid_));
     saved_ = 0;
     paid_ = job_.work();
@@ -82,15 +82,6 @@ class Tidying {
     }
   }
 
-  /// For a search that may cost up to `limit`, of which `slack` is left for detours.
-  [[nodiscard]] Method method(Cost limit, Cost slack) const {
-    const double steps = static_cast<double>(limit) / tuning_.step + 20;
-    return {.prices = {Purpose::tidy, kForbidden, false, job_.weight(tuning_.tidy_weight), limit,
-                       static_cast<std::uint64_t>(job_.effort() * kExpansionsPerStep * steps)},
-            .margin = std::clamp(static_cast<int>(slack / tuning_.step / 2), tuning_.margin, 4 * tuning_.margin),
-            .max_margin = 0};
-  }
-
   std::optional<Tree> tidied(NetId net, Joiner& joiner, std::int64_t& saved) const {
     const Tree& original = wiring_.tree(net);
     const std::uint64_t start = joiner.work();
@@ -102,7 +93,7 @@ class Tidying {
       if (tree.branches.size() > 1 || price.excess > 0) {
         const std::array cut{whole_branch(tree, index)};
         Draft draft(tree, wiring_.terminals(net), cut);
-        if (joiner.mend(net, draft, method(price.cost, price.excess))) {
+        if (joiner.mend(net, draft, tidy_method(job_, price.cost, price.excess))) {
           Tree candidate = draft.finish();
           // A splice can add a bend that the search did not see.
           const std::int64_t gain =
@@ -130,62 +121,19 @@ class Tidying {
         odds.push_back((odds.empty() ? 0 : odds.back()) + price.excess + 0.05 * price.cost);
       }
     }
-    for (std::size_t turn = 0; turn < 3 * branches.size() && goes_on(); ++turn) {
-      const auto [net, index] =
-          branches[std::ranges::lower_bound(odds, job_.random().fraction() * odds.back()) - odds.begin()];
+    for (std::size_t turn = 0; turn < kTurnsPerBranch * branches.size() && goes_on(); ++turn) {
+      const double pick = job_.random().fraction() * odds.back();
+      const auto [net, index] = branches[std::ranges::lower_bound(odds, pick) - odds.begin()];
       wiring_.begin_trial();
-      const std::int64_t gain = push_through(net, index % wiring_.tree(net).branches.size());
-      if (gain >= 0 && !trial_has_conflicts(wiring_)) {
+      const auto gain = push_through(job_, net, index % wiring_.tree(net).branches.size());
+      if (gain && !trial_has_conflicts(wiring_)) {
         wiring_.keep_trial();
-        saved_ += gain;
+        saved_ += *gain;
       } else {
         wiring_.roll_back();
       }
       job_.report("tidy", pass, wiring_.open());
     }
-  }
-
-  /// Reroutes a branch, or all at one of its joints, across others, and then those. Returns the saving.
-  std::int64_t push_through(NetId net, std::size_t picked) {
-    Random& random = job_.random();
-    const Tree& tree = wiring_.tree(net);
-    const Joint joint =
-        random.fraction() < 0.6 ? -1 : (random.below(2) == 0 ? tree.branches[picked].from : tree.branches[picked].to);
-    std::vector<Draft::Stretch> cuts;
-    Price price;
-    for (std::size_t index = 0; index < tree.branches.size(); ++index) {
-      const Branch& branch = tree.branches[index];
-      if (index != picked && branch.from != joint && branch.to != joint) continue;
-      cuts.push_back(whole_branch(tree, index));
-      const auto [cost, excess] = price_of(wiring_, net, branch);
-      price = {price.cost + cost, price.excess + excess};
-    }
-    Method bold = method(price.cost + 1, price.excess);
-    bold.prices.pressure = static_cast<Cost>(kBoldness * (price.excess + tuning_.step) * random.fraction());
-    bold.admissible = random.fraction() < 0.5;
-    Draft draft(tree, wiring_.terminals(net), cuts);
-    if (!job_.joiner().mend(net, draft, bold)) return -1;
-    Tree pushed = draft.finish();
-    const std::vector<Node> contested = new_conflicts(wiring_, net, pushed, tree);
-    std::int64_t gain = saving(wiring_, net, tree, pushed);
-    if (gain < 0 || contested.empty()) {
-      if (gain >= 0) wiring_.commit(net, std::move(pushed));
-      return gain;
-    }
-    wiring_.commit(net, std::move(pushed));
-    std::vector<Victim> victims = cut_victims(job_, net, contested, tuning_.mend << random.below(8), kMostVictims);
-    if (victims.empty()) return -1;
-    for (Victim& victim : victims) {
-      const std::int64_t freed = saving(wiring_, victim.net, victim.before, {victim.draft.branches()});
-      if (!job_.joiner().mend(victim.net, victim.draft,
-                              method(static_cast<Cost>(std::max<std::int64_t>(0, freed + gain + 1)), gain)))
-        return -1;
-      Tree mended = victim.draft.finish();
-      gain += saving(wiring_, victim.net, victim.before, mended);
-      wiring_.commit(victim.net, std::move(mended));
-      if (gain < 0) break;
-    }
-    return gain;
   }
 
   Job& job_;
