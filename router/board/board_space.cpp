@@ -22,7 +22,7 @@ BoardSpace::BoardSpace(Layout layout)
       via_layers_(layout_.islands.size()) {
   gates_.resize(layout_.rules.gauges().size());
   for (int gauge = 0; gauge < std::ssize(gates_); ++gauge) {
-    if (layout_.rules.gauges()[gauge].is_via() || KNOB("NOGATES", 0)) continue;
+    if (layout_.rules.gauges()[gauge].is_via()) continue;
     gates_[gauge] = find_gates(gauge, layout_.lattice, layout_.rules, fixed_, maps_, layout_.lanes);
   }
   const PolygonIndex outline(layout_.board->outline);

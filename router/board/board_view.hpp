@@ -7,7 +7,6 @@
 
 #include "router/board/access.hpp"
 #include "router/board/gates.hpp"
-#include "router/engine/knob.hpp"
 #include "router/engine/space.hpp"
 
 namespace gridroute::pcb {
@@ -22,7 +21,7 @@ struct StepCosts {
   Cost bend = 0;  ///< of 45 degrees
   Cost right_angle = 0;
   Cost via = 0;
-  Cost marginal = 0;  ///< for a node too near an edge or a hole
+  Cost marginal = 0;            ///< for a node too near an edge or a hole
   Cost history = kHistoryUnit;  ///< for each unit of it
 };
 
@@ -53,7 +52,7 @@ class BoardView {
         right_angle_(costs.right_angle),
         via_(costs.via),
         marginal_(costs.marginal),
- history_(costs.history) {
+        history_(costs.history) {
     for (int heading = 0; heading < kHeadings; ++heading) offsets_[heading] = kNorth[heading] * width_ + kEast[heading];
   }
 
@@ -129,8 +128,8 @@ class BoardView {
       const int layer = std::countr_zero(rest);
       const Site site = tracks_[layer * area_ + spot];
       if (!site.admits(owner_)) continue;
-      visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kVia + node.layer), cost,
-                 site.history * history_, overlap + (site.claim.foreign(key_) ? 1 : 0)});
+      visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kVia + node.layer), cost, site.history * history_,
+                 overlap + (site.claim.foreign(key_) ? 1 : 0)});
     }
   }
 

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "router/engine/knob.hpp"
-
 namespace gridroute::pcb {
 namespace {
 
@@ -41,7 +39,6 @@ class PlaneKeeper {
     Outcome best = session.solve();
     for (Outcome latest = best; !trust_.empty() && !run_.stopped();) {
       const Outcome stitched = stitch(latest);
-      TRACE("planes: open %d, stitched %d at %.3f s\n", latest.open(), stitched.open(), run_.seconds());
       if (stitched.open() <= best.open()) best = stitched;
       const std::map<NetId, NetIslands> again = distrust(session, latest, stitched);
       if (again.empty() || !run_.negotiates() || run_.stopped()) break;

@@ -1,5 +1,6 @@
 #include "router/board/session.hpp"
 
+#include "router/board/shed_vias.hpp"
 #include "router/board/tighten.hpp"
 #include "router/engine/router.hpp"
 
@@ -84,7 +85,8 @@ Session::Session(const Board& board, std::vector<NetIslands> islands, Run& run, 
                                               .lattice = std::move(lattice),
                                               .islands = std::move(islands),
                                               .troubled = std::vector<bool>(wanted_.size(), exacting),
-                                              .via_cost = run.options.board.via_cost, .crowded = run.restarts > 0},
+                                              .via_cost = run.options.board.via_cost,
+                                              .crowded = run.restarts > 0},
                                        run);
 }
 
@@ -97,6 +99,7 @@ Outcome Session::solve() {
     attempt_->router.negotiate();
     attempt_->router.repair();
     refine();
+    if (attempt_->router.open_connections() == 0) shed_vias(attempt_->space, attempt_->router, attempt_->options);
     attempt_->router.tidy();
   } else {
     attempt_->router.sequential();
@@ -132,7 +135,6 @@ void Session::refine() {
     } else {
       resolution_.refinements = 1;
     }
-    TRACE("refine: open %d at %.3f s\n", attempt_->router.open_connections(), run_.seconds());
     attempt_.reset();
     attempt_ = std::make_unique<Attempt>(std::move(layout), run_, std::move(trees));
     attempt_->router.repair();
@@ -162,7 +164,6 @@ bool Session::rip_up(const BoardFault& fault, const Board& board, int round) {
   };
   const BoardItem item = is_new(fault.item) ? fault.item : fault.other.value_or(fault.item);
   if (!is_new(item)) return false;
-  TRACE("fault: %s at %f %f\n", fault.violation.text.c_str(), fault.violation.place.x, fault.violation.place.y);
   const bool is_via = item.kind == BoardItem::Kind::via;
   const Box box =
       is_via ? Box{board.vias[item.index].at, board.vias[item.index].at} : bounds(board.tracks[item.index].stroke());

@@ -19,6 +19,8 @@ std::array<Point, 6> corners_between(Point from, Point to) {
           Point{from.x, to.y},    from + slanted,        to - slanted};
 }
 
+Coord steps_along(Point way) { return std::max(std::abs(way.x), std::abs(way.y)); }
+
 /// Where two lines cross, if they do and it is on the grain.
 std::optional<Point> crossing(Point one, int one_heading, Point other, int other_heading) {
   const Coord turn = kEast[one_heading] * kNorth[other_heading] - kNorth[one_heading] * kEast[other_heading];
@@ -31,15 +33,13 @@ std::optional<Point> crossing(Point one, int one_heading, Point other, int other
 class Tightener {
  public:
   Tightener(NetGraph& graph, const Copper& copper, const Rules& rules)
-      : graph_(graph),
-        copper_(copper),
-        rules_(rules),
-        bend_(KNOB("TBEND", 0.4) * static_cast<double>(rules.track_pitch())) {}
+      : graph_(graph), copper_(copper), rules_(rules), bend_(0.4 * static_cast<double>(rules.track_pitch())) {}
 
   /// Returns whether anything changed.
   bool pass() {
     bool changed = false;
     for (int strand = 0; strand < std::ssize(graph_.strands()); ++strand) changed = straighten(strand) || changed;
+    for (int strand = 0; strand < std::ssize(graph_.strands()); ++strand) changed = hug(strand) || changed;
     graph_.simplify();
     // Knots that this pass makes wait for the next, so that it ends.
     for (int knot = 0, count = static_cast<int>(graph_.knots().size()); knot < count; ++knot) {
@@ -163,6 +163,34 @@ class Tightener {
       first = cut ? first - std::min<std::size_t>(first, 1) : first + 1;
     }
     if (changed) graph_.reshape(index, start, std::move(line));
+    return changed;
+  }
+
+  /// Slides each piece that goes round something inward, as far as there is room.
+  bool hug(int index) {
+    const Strand& strand = graph_.strands()[index];
+    bool changed = false;
+    for (std::size_t i = 1; i + 2 < strand.points.size() && !strand.frozen; ++i) {
+      const std::span<const Point> old = std::span(strand.points).subspan(i - 1, 4);
+      const int in = heading_of(old[1] - old[0]);
+      const int along = heading_of(old[2] - old[1]);
+      const int out = heading_of(old[3] - old[2]);
+      if (eighths_between(in, along) != 1 || eighths_between(in, out) != 2) continue;
+      const auto slid = [&](Coord by) { return std::array{old[1] - towards(in, by), old[2] + towards(out, by)}; };
+      Coord room = 0;
+      Coord most = std::min(steps_along(old[1] - old[0]), steps_along(old[3] - old[2])) - strand.width / 4;
+      const Coord least = strand.width / 8 + 2 * kGrain;
+      for (Coord by = least; by < most && most - room > least;) {
+        const auto [from, to] = slid(by / kGrain * kGrain);
+        (may_replace(strand, old, from, from, to) ? room : most) = by / kGrain * kGrain;
+        by = std::min(3 * room, (room + most) / 2);
+      }
+      if (room == 0) continue;
+      Line line = strand.points;
+      std::ranges::copy(slid(room), line.begin() + static_cast<std::ptrdiff_t>(i));
+      graph_.reshape(index, strand.knots[0], std::move(line));
+      changed = true;
+    }
     return changed;
   }
 
@@ -291,8 +319,7 @@ class Tightener {
       const int angle = eighths_between(heading_of(back), heading_of(on));
       if (angle > 2) continue;
       const Coord least = angle == 1 ? kGrain : strand.width / 2;
-      const auto span_of = [](Point way) { return std::max(std::abs(way.x), std::abs(way.y)); };
-      for (Coord cut = std::min(span_of(back), span_of(on)); cut >= least; cut = cut / (2 * kGrain) * kGrain) {
+      for (Coord cut = std::min(steps_along(back), steps_along(on)); cut >= least; cut = cut / (2 * kGrain) * kGrain) {
         Line line = strand.points;
         line[i] = tip + towards(heading_of(on), cut);
         line.insert(line.begin() + static_cast<std::ptrdiff_t>(i), tip + towards(heading_of(back), cut));
@@ -364,7 +391,7 @@ Board with_wiring(const BoardSpace& space, std::span<const Tree> trees) {
   }
   // A net that has come to rest gets one more look, as its neighbours may have made room.
   std::vector<bool> restless(graphs.size(), true);
-  for (int pass = 0; pass < KNOB("TP", kPasses); ++pass) {
+  for (int pass = 0; pass < kPasses; ++pass) {
     for (std::size_t i = 0; i < graphs.size(); ++i) {
       if (pass == 1 || restless[i]) restless[i] = Tightener(graphs[i], copper, layout.rules).pass();
     }

@@ -25,9 +25,9 @@ struct Style {
 /// Dear vias and no preferred direction give the tidiest copper. Cheap vias and a strong direction for each layer fit
 /// the most tracks in.
 Style style_for(const Layout& layout, Purpose purpose) {
-  if (purpose == Purpose::repair) return {KNOB("VR", 8), 0.15, KNOB("WR", 1.5), (Cost)KNOB("HR", 3)};
-  if (purpose != Purpose::negotiate) return {KNOB("VT", 50), 0.2, 0, 1};
-  return layout.crowded ? Style{15, 0.15, 0.4, 3} : Style{KNOB("VN", 40), 0.15, KNOB("WW", 0), (Cost)KNOB("HN", 1)};
+  if (purpose == Purpose::repair) return {8, 0.15, 1.5, 3};
+  if (purpose != Purpose::negotiate) return {40, 0.2, 0, 1};
+  return layout.crowded ? Style{15, 0.15, 0.4, 3} : Style{50, 0.15, 0, 1};
 }
 
 }  // namespace
@@ -69,15 +69,15 @@ Tuning tuning_for(const Layout& layout) {
   const double pitch = steps_per_pitch(layout);
   return {.step = kStep,
           .reach = static_cast<int>(reach / layout.lattice.pitch()) + 3,
-          .margin = static_cast<int>(KNOB("BM", 10) * pitch),
+          .margin = static_cast<int>(10 * pitch),
           .mend = static_cast<int>(8 * pitch),
           .weight = 1.4,
           .tidy_weight = 1.1,
-          .first_pressure = 3 * pitch,
+          .first_pressure = 5 * pitch,
+          .gentle_growth = 1.12,
           .max_pressure = 150 * pitch,
           .history = 0.15,
-          .patience = KNOB("PAT", 1),
-.polish = KNOB("POL", 0.3)};
+          .polish = 0.2};
 }
 
 }  // namespace gridroute::pcb

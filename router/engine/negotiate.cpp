@@ -25,14 +25,14 @@ constexpr double kWorkPerDoubling = 1e6;
 
 class Negotiation {
  public:
-  explicit Negotiation(Job& job)
-      : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(tuning_.first_pressure) {}
+  Negotiation(Job& job, std::optional<int> passes)
+      : job_(job), passes_(passes), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(tuning_.first_pressure) {}
 
   void run() {
     route_open_connections();
     const std::uint64_t first_work = work();
     const std::size_t most = std::max<std::size_t>(suspects_.size() / 2, 16);
-    while (!suspects_.empty() && !job_.must_stop(kShareOfTime)) {
+    while (!suspects_.empty() && pass_ != passes_ && !job_.must_stop(kShareOfTime)) {
       crowded_ = crowded_ || (suspects_.size() > most && work() > kCrowdedWork * first_work);
       ++pass_;
       if (stalled()) {
@@ -153,7 +153,8 @@ class Negotiation {
   void raise_pressure() {
     const double haste = static_cast<double>(job_.work() - last_work_) / (kWorkPerDoubling * job_.effort());
     last_work_ = job_.work();
-    const double growth = std::min(std::max(1 + haste, tuning_.gentle_growth), tuning_.pressure_growth);
+    const double growth = std::min(std::max(1 + haste, passes_ ? tuning_.pressure_growth : tuning_.gentle_growth),
+                                   tuning_.pressure_growth);
     pressure_ = std::min(pressure_ * growth, tuning_.max_pressure);
   }
 
@@ -174,6 +175,7 @@ class Negotiation {
   }
 
   Job& job_;
+  std::optional<int> passes_;
   Wiring& wiring_;
   const Tuning& tuning_;
   double pressure_;
@@ -189,6 +191,6 @@ class Negotiation {
 
 }  // namespace
 
-void negotiate(Job& job) { Negotiation(job).run(); }
+void negotiate(Job& job, std::optional<int> passes) { Negotiation(job, passes).run(); }
 
 }  // namespace gridroute

@@ -15,7 +15,7 @@ std::vector<NetId> nets_to_route(Job& job, Order order);
 void route_in_sequence(Job& job, Joiner& joiner);
 
 /// Routes the open connections by negotiated congestion, until no paths overlap or it stalls.
-void negotiate(Job& job);
+void negotiate(Job& job, std::optional<int> passes = {});
 
 /// Forces open connections through, one at a time, and finds new ways for the paths that they cross.
 void repair(Job& job);
