@@ -8,7 +8,7 @@ namespace {
 constexpr int kPassesOfATry = 15;
 /// Work is in expansions. A few vias are usually needed, and earn none.
 constexpr double kWorkPerVia = 30'000;
-constexpr double kViasNeeded = 4;
+constexpr double kViasNeeded = 6;
 constexpr double kMostWork = 1.5e6;
 constexpr std::array<double, 3> kWorkByEffort{0, 1, 16};
 

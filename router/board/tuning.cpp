@@ -77,7 +77,7 @@ Tuning tuning_for(const Layout& layout) {
           .gentle_growth = 1.12,
           .max_pressure = 150 * pitch,
           .history = 0.15,
-          .polish = 0.2};
+          .polish = 0.1};
 }
 
 }  // namespace gridroute::pcb
