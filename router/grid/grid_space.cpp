@@ -10,6 +10,7 @@
 namespace gridroute {
 namespace {
 
+constexpr std::size_t kCellsAtOnce = 1 << 20;
 constexpr double kDearest = (1 << 14) - 1;  // keeps the sum along any real path within a Cost
 
 Node node_of(Cell cell) { return node_at(cell.x, cell.y, cell.layer); }
@@ -27,14 +28,17 @@ Use use_of_cells(const GridDesign& design, const CostGrid& grid) {
 
 }  // namespace
 
-GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::vector<bool>& selected, Moves moves)
+GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::vector<bool>& selected, Moves moves,
+                     Workers& workers)
     : extent_{grid.width(), grid.height(), grid.layer_count()},
       diagonals_(moves != Moves::four),
       stride_(grid.stride()),
       plane_(grid.plane()),
       sites_(grid.size(), use_of_cells(design, grid)),
       corners_(diagonals_ ? grid.size() : 0) {
-  copy_cells(grid);
+  workers.for_each((grid.size() + kCellsAtOnce - 1) / kCellsAtOnce, [&](std::size_t part, int) {
+    copy_cells(grid, part * kCellsAtOnce, std::min<std::size_t>((part + 1) * kCellsAtOnce, grid.size()));
+  });
   set_tariffs(grid);
   for (NetId net = 0; net < std::ssize(design.nets); ++net) {
     if (selected[net]) add_terminals(design.nets[net], net, grid);
@@ -42,8 +46,8 @@ GridSpace::GridSpace(const GridDesign& design, const CostGrid& grid, const std::
   }
 }
 
-void GridSpace::copy_cells(const CostGrid& grid) {
-  for (CellId id = 0; id < grid.size(); ++id) {
+void GridSpace::copy_cells(const CostGrid& grid, CellId first, CellId end) {
+  for (CellId id = first; id < end; ++id) {
     if (grid.closed(id)) {
       sites_[id].claim.add(Claim::key_of(grid.owner(id)));
       sites_[id].fixed = 1;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "router/engine/claim.hpp"
+#include "router/engine/parallel.hpp"
 #include "router/engine/space.hpp"
 #include "router/engine/zeroed_array.hpp"
 #include "router/grid/cost_grid.hpp"
@@ -21,7 +22,8 @@ class GridSpace {
 
   /// `grid` is the design's, with its pins and kept wires drawn in; it is not used afterwards. Only `selected` nets get
   /// terminals. Any-angle moves are taken as eight.
-  GridSpace(const GridDesign& design, const CostGrid& grid, const std::vector<bool>& selected, Moves moves);
+  GridSpace(const GridDesign& design, const CostGrid& grid, const std::vector<bool>& selected, Moves moves,
+            Workers& workers);
 
   [[nodiscard]] Extent extent() const { return extent_; }
   [[nodiscard]] Tuning tuning() const { return tuning_; }
@@ -79,7 +81,7 @@ class GridSpace {
   [[nodiscard]] std::size_t index(Node node) const { return node.layer * plane_ + (node.y + 1) * stride_ + node.x + 1; }
   [[nodiscard]] std::size_t corner(Node a, Node b) const { return (index(a) + index(b) - stride_ - 1) / 2; }
 
-  void copy_cells(const CostGrid& grid);
+  void copy_cells(const CostGrid& grid, CellId first, CellId end);
   void set_tariffs(const CostGrid& grid);
   void add_terminals(const GridNet& net, NetId id, const CostGrid& grid);
   template <class Change>

@@ -51,8 +51,9 @@ class GridRouting {
         options_(options),
         selected_(std::move(selected)),
         moves_(moves_for(options.search, design.moves)),
+        workers_(options.threads),
         grid_(std::in_place, design, std::move(layers)),
-        space_(design, *grid_, selected_, moves_),
+        space_(design, *grid_, selected_, moves_, workers_),
         router_(space_, options, observer),
         gave_up_(design.nets.size()) {}
 
@@ -79,14 +80,16 @@ class GridRouting {
     grid_.reset();
     router_.run();
     NetWires wires(design_.nets.size());
-    Wire cells;
-    for (NetId net = 0; net < std::ssize(wires); ++net) {
-      for (const Branch& branch : router_.tree(net).branches) {
-        cells.clear();
-        for (const Node node : branch.path->nodes) cells.push_back({node.x, node.y, node.layer});
+    const auto draw = [&](std::size_t net, int) {
+      for (const Branch& branch : router_.tree(static_cast<NetId>(net)).branches) {
+        Wire cells(branch.path->nodes.size());
+        std::ranges::transform(branch.path->nodes, cells.begin(), [](Node node) {
+          return Cell{node.x, node.y, node.layer};
+        });
         if (cells.size() > 1) wires[net].push_back(corner_points(cells));
       }
-    }
+    };
+    workers_.for_each(wires.size(), draw, 1024);
     return wires;
   }
 
@@ -171,6 +174,7 @@ class GridRouting {
   const RouteOptions& options_;
   std::vector<bool> selected_;
   Moves moves_;
+  Workers workers_;
   std::optional<CostGrid> grid_;
   GridSpace space_;
   Router router_;

@@ -15,7 +15,7 @@ namespace {
 struct Stages {
   explicit Stages(const GridDesign& design, const RouteOptions& options = {}, const Observer& observer = {})
       : nets(static_cast<NetId>(design.nets.size())),
-        space(design, CostGrid(design), std::vector<bool>(nets, true), design.moves),
+        space(design, CostGrid(design), std::vector<bool>(nets, true), design.moves, workers),
         router(space, options, observer) {}
 
   /// Counted from the paths alone, not from the space's claims.
@@ -44,6 +44,7 @@ struct Stages {
   }
 
   NetId nets;
+  Workers workers{1};
   GridSpace space;
   Router router;
 };
