@@ -155,21 +155,22 @@ class Negotiation {
     last_work_ = job_.work();
     const double growth = std::min(std::max(1 + haste, passes_ ? tuning_.pressure_growth : tuning_.gentle_growth),
                                    tuning_.pressure_growth);
-    pressure_ = std::min(pressure_ * growth, tuning_.max_pressure);
+    pressure_ = std::min(pressure_ * growth, ceiling_);
   }
 
   /// While overlap is cheap, conflicts may well spread before they fall. So only the top price can stall.
   bool stalled() {
-    if (pressure_ < tuning_.max_pressure || suspects_.size() + least_ / 32 < least_) {
+    if (pressure_ < ceiling_ || suspects_.size() + least_ / 32 < least_) {
       least_ = suspects_.size();
       best_pass_ = pass_;
     }
     return pass_ - best_pass_ > 4 * std::sqrt(tuning_.patience * job_.effort());
   }
 
-  /// Starts the schedule again from the present paths, which lets a knot come loose.
+  /// Starts the schedule again from the present paths, which lets a knot come loose, and lets it go higher.
   void reheat() {
     crowded_ = true;
+    ceiling_ = std::min(4 * ceiling_, 16 * tuning_.max_pressure);
     pressure_ = 2 * tuning_.first_pressure;
     wiring_.space().clear_history();
   }
@@ -179,6 +180,7 @@ class Negotiation {
   Wiring& wiring_;
   const Tuning& tuning_;
   double pressure_;
+  double ceiling_ = tuning_.max_pressure;
   std::uint64_t start_ = job_.work();
   std::vector<NetId> suspects_;  // the nets that may be in conflict
   std::size_t contested_ = 0;    // their nodes in conflict

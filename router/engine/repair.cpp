@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kLongestChain = 3;
 constexpr int kMostLosses = 2;          // beyond which a chain is not followed
-constexpr double kForcingPressure = 3;  // in steps; up to eight times as much, at random
+constexpr double kForcingPressure = 3;  // in steps; up to 16 times as much, at random
 
 class Repair {
  public:
@@ -94,7 +94,7 @@ class Repair {
 
   std::vector<NetId> force(NetId net) {
     Random& random = job_.random();
-    const double pressure = kForcingPressure * (1 + random.fraction()) * static_cast<double>(1U << random.below(3));
+    const double pressure = kForcingPressure * (1 + random.fraction()) * static_cast<double>(1U << random.below(4));
     const Method method{.prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(tuning_.crowded_weight)},
                         .margin = tuning_.margin << random.below(4)};
     Draft draft(wiring_.tree(net), wiring_.terminals(net));
