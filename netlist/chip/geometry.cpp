@@ -1,55 +1,8 @@
 #include "netlist/chip/geometry.hpp"
 
-#include <array>
-#include <iterator>
-#include <tuple>
 #include <utility>
 
 namespace gridroute::chip {
-namespace {
-
-/// Joins boxes that continue one another along x, so that a rail of many abutting pins becomes one box at once.
-void join_rows(std::vector<Box>& boxes) {
-  std::ranges::sort(boxes, {}, [](const Box& box) { return std::tuple(box.y0, box.y1, box.x0); });
-  std::size_t count = 0;
-  for (const Box& box : boxes) {
-    Box& last = boxes[count == 0 ? 0 : count - 1];
-    if (count > 0 && last.y0 == box.y0 && last.y1 == box.y1 && box.x0 <= last.x1) {
-      last.x1 = std::max(last.x1, box.x1);
-    } else {
-      boxes[count++] = box;
-    }
-  }
-  boxes.resize(count);
-}
-
-/// The consensus method: two touching boxes imply the box that runs through both, along either axis. The set that is
-/// closed under this step, less the boxes inside others, is the set of maximal rectangles.
-std::vector<Box> consensus(std::vector<Box> boxes) {
-  std::ranges::sort(boxes, {}, [](const Box& box) { return std::pair(box.area(), box); });
-  std::vector<Box> result;
-  result.reserve(boxes.size() + 2);
-  while (!boxes.empty()) {
-    const Box box = boxes.back();
-    boxes.pop_back();
-    if (std::ranges::any_of(result, [&](const Box& other) { return other.contains(box); })) continue;
-    std::erase_if(result, [&](const Box& other) { return box.contains(other); });
-    for (const Box& other : result) {
-      if (!box.touches(other)) continue;
-      const Box shared = common(box, other);
-      const Box both = hull(box, other);
-      for (const Box bridge :
-           {Box{both.x0, shared.y0, both.x1, shared.y1}, Box{shared.x0, both.y0, shared.x1, both.y1}}) {
-        if (bridge.has_area() && !box.contains(bridge) && !other.contains(bridge)) boxes.push_back(bridge);
-      }
-    }
-    result.push_back(box);
-  }
-  return result;
-}
-
-}  // namespace
-
 Box turned(const Box& box, Orientation orientation) {
   const auto [x0, y0, x1, y1] = box;
   switch (orientation) {
@@ -86,42 +39,6 @@ std::vector<Box> slabs(std::span<const Point> corners) {
       result.push_back({crossings[edge - 1].first, low, crossings[edge].second, high});
     }
   }
-  return result;
-}
-
-// A maximal rectangle either keeps clear of a line across the union, and is then maximal on its side, or it follows
-// from those of the two sides that touch the line. So a large union is halved, and only the seam takes quadratic time.
-std::vector<Box> maximal_boxes(std::vector<Box> boxes) {
-  constexpr std::size_t kFew = 48;
-  if (boxes.size() < 2) return boxes;
-  join_rows(boxes);
-  if (boxes.size() <= kFew) return consensus(std::move(boxes));
-  const auto transpose = [](std::vector<Box>& all) {
-    for (Box& box : all) box = box.transposed();
-  };
-  Box centres = Box{} + boxes[0].centre();
-  for (const Box& box : boxes) centres = hull(centres, Box{} + box.centre());
-  const bool tall = centres.height() > centres.width();
-  if (tall) transpose(boxes);
-  const auto middle = boxes.begin() + std::ssize(boxes) / 2;
-  std::ranges::nth_element(boxes, middle, {}, [](const Box& box) { return box.centre().x; });
-  const Coord line = middle->centre().x;
-  std::array<std::vector<Box>, 2> sides;
-  for (const Box& box : boxes) {
-    if (box.x0 < line) sides[0].push_back({box.x0, box.y0, std::min(box.x1, line), box.y1});
-    if (box.x1 > line) sides[1].push_back({std::max(box.x0, line), box.y0, box.x1, box.y1});
-  }
-  std::vector<Box> result;
-  if (std::max(sides[0].size(), sides[1].size()) < boxes.size() * 7 / 8) {
-    boxes.clear();
-    for (std::vector<Box>& side : sides) {
-      for (const Box& box : maximal_boxes(std::move(side)))
-        (box.x0 == line || box.x1 == line ? boxes : result).push_back(box);
-    }
-    join_rows(boxes);
-  }
-  std::ranges::copy(consensus(std::move(boxes)), std::back_inserter(result));
-  if (tall) transpose(result);
   return result;
 }
 

@@ -96,7 +96,8 @@ Box turned(const Box& box, Orientation orientation);
 /// A polygon whose edges are all horizontal or vertical, as rectangles. A slanting edge is moved outward.
 std::vector<Box> slabs(std::span<const Point> corners);
 
-/// Every rectangle inside the union of `boxes` that lies in no larger one.
+/// Every rectangle inside the union of `boxes` that lies in no larger one. Throws InputError if they are so many
+/// that the boxes cannot be a real layout.
 std::vector<Box> maximal_boxes(std::vector<Box> boxes);
 
 Area union_area(std::span<const Box> boxes);

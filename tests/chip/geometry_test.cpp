@@ -1,6 +1,7 @@
 #include <random>
 
 #include "netlist/chip/box_bins.hpp"
+#include "netlist/input_error.hpp"
 #include "router/chip/clearance.hpp"
 #include "tests/chip/chips.hpp"
 
@@ -50,6 +51,16 @@ TEST(ChipGeometry, MaximalBoxesAndAreaMatchCountingSquares) {
     EXPECT_EQ(found, expected) << count;
     EXPECT_EQ(union_area(boxes), sums[kSide][kSide]);
   }
+}
+
+TEST(ChipGeometry, ADiagonalStackIsMergedOrRefused) {
+  const auto stack = [](Coord count) {
+    std::vector<Box> boxes(count);
+    for (Coord step = 0; step < count; ++step) boxes[step] = Box{0, 0, 5000, 5000} + Point{step, step};
+    return boxes;
+  };
+  EXPECT_EQ(maximal_boxes(stack(50)).size(), 50 * 50);  // any one's top left corner with any one's bottom right
+  EXPECT_THROW(maximal_boxes(stack(3000)), InputError);
 }
 
 TEST(ChipGeometry, BinsFindEachTouchingBoxOnce) {
