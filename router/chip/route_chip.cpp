@@ -1,15 +1,11 @@
 #include "router/chip/route_chip.hpp"
 
-#include <fmt/core.h>
-
-#include <chrono>
 #include <optional>
 #include <utility>
 
-#include "netlist/input_error.hpp"
 #include "router/chip/attempt.hpp"
-#include "router/option_names.hpp"
 #include "router/selection.hpp"
+#include "router/stopwatch.hpp"
 
 namespace gridroute::chip {
 namespace {
@@ -76,18 +72,14 @@ class ChipRouter {
     }
     RouteResult result = route_on_given_tracks();
     if (tight_ && crowded_ && !result.stopped) result = route_on_tight_tracks(std::move(result));
-    result.seconds = seconds();
+    result.seconds = stopwatch_.seconds();
     return result;
   }
 
  private:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
   [[nodiscard]] RouteOptions options_from_now() const {
     RouteOptions options = options_;
-    if (options.time_limit) options.time_limit = std::max(0.0, *options.time_limit - seconds());
+    if (options.time_limit) options.time_limit = std::max(0.0, *options.time_limit - stopwatch_.seconds());
     return options;
   }
 
@@ -146,7 +138,7 @@ class ChipRouter {
     return result;
   }
 
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   const RouteOptions& options_;
   const Observer& observer_;
   Workers workers_;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <map>
 #include <set>
 #include <tuple>
@@ -15,6 +14,7 @@
 #include "router/grid/wire_layer.hpp"
 #include "router/option_names.hpp"
 #include "router/selection.hpp"
+#include "router/stopwatch.hpp"
 
 namespace gridroute {
 namespace {
@@ -185,7 +185,7 @@ class GridRouting {
 }  // namespace
 
 RouteResult route(GridDesign& design, const RouteOptions& options, const Observer& observer) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   if (options.strategy == Strategy::negotiate) require_negotiable(options.search);
   const std::vector<bool> selected = select_nets(options, names_of(design.nets));
   const std::vector<bool> layers = select_layers(options, names_of(design.layers));
@@ -199,7 +199,7 @@ RouteResult route(GridDesign& design, const RouteOptions& options, const Observe
   }
   RouteResult result = GridRouting(ripped_up ? *ripped_up : design, options, selected, layers, observer).run();
   if (ripped_up) design = std::move(*ripped_up);
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.seconds = stopwatch.seconds();
   return result;
 }
 
