@@ -4,7 +4,7 @@ namespace gridroute::pcb {
 namespace {
 
 /// Dearer than a short track to a neighbouring pad, and cheaper than a long one.
-constexpr double kDropCostInTrackPitches = 2;
+constexpr Coord kDropCostInTrackPitches = 2;
 
 /// For each node of the window, the lattice layers on which one of the pads is near.
 std::vector<LayerMask> layers_near(const AccessSetting& setting, const std::vector<int>& pads, const Window& window) {
@@ -33,7 +33,12 @@ void add_accesses(const AccessSetting& setting, const Pour& pour, const std::vec
   const bool vias_reach = rules.via != kNoGauge && has_layer(setting.rules.via(pour.net).layers, pour.layer);
   const LayerMask via_layers = vias_reach ? setting.rules.via(pour.net).layers : 0;
   const Stub drop = setting.add({});
-  const Cost drop_cost = setting.cost_of(kDropCostInTrackPitches * static_cast<double>(setting.rules.track_pitch()));
+  // A via of the net's own that is too near for another is always the cheaper way down.
+  const Coord via_pitch =
+      vias_reach ? 2 * setting.rules.via(pour.net).radius + setting.rules.via(pour.net).demand().of_vias : 0;
+  const Cost drop_cost =
+      setting.cost_of(static_cast<double>(std::max(via_pitch, kDropCostInTrackPitches * setting.rules.track_pitch()))) +
+      kStep;
 
   lattice.for_each_run_inside(pour.core, [&](int y, int x0, int x1) {
     if (y % dense != 0) return;

@@ -114,31 +114,42 @@ Outcome Session::solve_again(const std::map<NetId, NetIslands>& islands) {
     layout.islands[net] = terminals;
     trees[net] = {};
   }
-  attempt_.reset();
-  attempt_ = std::make_unique<Attempt>(std::move(layout), run_, std::move(trees));
+  move_to(std::move(layout), std::move(trees));
   return solve();
 }
 
-/// While connections are open, waives the preferences and halves the lattice's pitch. The paths so far carry over.
+/// While connections are open, halves the lattice's pitch, and waives the preferences in the last step. The paths so
+/// far carry over. Steps that gain nothing are taken back, so that no preference gives way in vain.
 void Session::refine() {
-  for (; resolution_.refinements > 0; --resolution_.refinements) {
-    if (attempt_->router.open_connections() == 0 || run_.stopped()) return;
+  int least = attempt_->router.open_connections();
+  std::optional<std::pair<Layout, std::vector<Tree>>> to_restore;
+  for (; resolution_.refinements > 0 && least > 0 && !run_.stopped(); --resolution_.refinements) {
     Layout layout = attempt_->space.layout();
-    layout.rules = Rules(board_, run_.options.board, wanted_, run_.layers, Preferences::waived);
+    std::vector<Tree> trees = attempt_->trees();
+    if (!to_restore) to_restore.emplace(layout, trees);
     for (NetId net = 0; net < std::ssize(wanted_); ++net) {
       layout.troubled[net] = attempt_->router.open_connections(net) > 0;
     }
-    std::vector<Tree> trees = attempt_->trees();
     if (auto finer = layout.lattice.refined(layout.rules)) {
       layout.lattice = std::move(*finer);
       std::ranges::transform(trees, trees.begin(), on_finer_lattice);
     } else {
       resolution_.refinements = 1;
     }
-    attempt_.reset();
-    attempt_ = std::make_unique<Attempt>(std::move(layout), run_, std::move(trees));
+    if (resolution_.refinements == 1) {
+      layout.rules = Rules(board_, run_.options.board, wanted_, run_.layers, Preferences::waived);
+    }
+    move_to(std::move(layout), std::move(trees));
     attempt_->router.repair();
+    if (attempt_->router.open_connections() < least) to_restore.reset();
+    least = attempt_->router.open_connections();
   }
+  if (to_restore) move_to(std::move(to_restore->first), std::move(to_restore->second));
+}
+
+void Session::move_to(Layout layout, std::vector<Tree> trees) {
+  attempt_.reset();  // first, as each may take much memory
+  attempt_ = std::make_unique<Attempt>(std::move(layout), run_, std::move(trees));
 }
 
 /// The checker has the last word. What it faults is routed again, and in the end left out.

@@ -9,10 +9,13 @@
 #include <vector>
 
 #include "router/board/islands.hpp"
+#include "router/engine/tree.hpp"
 #include "router/observer.hpp"
 #include "router/options.hpp"
 
 namespace gridroute::pcb {
+
+struct Layout;
 
 /// What the sessions of one run share.
 struct Run {
@@ -75,6 +78,7 @@ class Session {
   struct Attempt;
 
   void refine();
+  void move_to(Layout layout, std::vector<Tree> trees);
   Outcome legal_outcome();
   bool rip_up(const BoardFault& fault, const Board& board, int round);
   std::vector<Stray> strays(NetId net);
