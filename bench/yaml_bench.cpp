@@ -1,6 +1,7 @@
 // Reading, writing and checking a routed grid design, beside yaml-cpp alone on the same text.
 
 #include <benchmark/benchmark.h>
+#include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
 #include "netlist/grid/yaml.hpp"
@@ -15,7 +16,7 @@ GridDesign make_routed_design() {
   for (int y = 0; y < design.height; y += 2) {
     for (int x = 0; x < design.width; x += 20) {
       const Wire wire{{x, y, 0}, {x + 18, y, 0}, {x + 18, y, 2}, {x + 18, y + 1, 2}, {x, y + 1, 2}};
-      design.nets.push_back({"n" + std::to_string(design.nets.size()), {wire.front(), wire.back()}, {wire}});
+      design.nets.push_back({fmt::format("n{}", design.nets.size()), {wire.front(), wire.back()}, {wire}});
     }
   }
   return design;

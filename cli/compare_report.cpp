@@ -167,6 +167,10 @@ std::string picture(const Comparison& comparison, PictureFormat format) {
     bar.spread = summary.spread[kCompletion];
     bar.note = fmt::format("{:.0f} vias, {:.0f} nodes expanded", summary.mean[kVias], summary.mean[kExpanded]);
     if (!summary.unit.empty()) bar.note = fmt::format("{:.0f} {}, {}", summary.mean[kLength], summary.unit, bar.note);
+    const auto first = std::ranges::find(comparison.runs, summary.method, &Run::method);
+    if (first->figures) bar.layout_completion = (*first->figures)[kCompletion];
+    const auto tried = std::ranges::count(comparison.runs, summary.method, &Run::method);
+    if (summary.runs < tried) bar.note = fmt::format("applied in only {} of {} runs", summary.runs, tried);
   }
   return draw_comparison(title, bars, format);
 }

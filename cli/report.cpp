@@ -7,6 +7,7 @@
 #include "netlist/files.hpp"
 #include "netlist/words.hpp"
 #include "render/scene.hpp"
+#include "router/selection.hpp"
 
 namespace gridroute::cli {
 namespace {
@@ -37,7 +38,10 @@ void print_summary(const Report& report) {
     if (report.routing->stopped) fmt::print("\nstopped early: this is the best legal result so far");
   }
   fmt::print("\n");
-  print_some(verdict.opens, [&](const Open& open) {
+  std::vector<Open> failures = verdict.opens;
+  const std::size_t left_out = std::erase_if(failures, [](const Open& open) { return open.cause == kNotSelected; });
+  if (left_out > 0) fmt::print("  open: {} of nets that were not selected\n", count_text(left_out, "connection"));
+  print_some(failures, [&](const Open& open) {
     return fmt::format("open: net {}, {} to {}{}{}", net_name(verdict, open.net), open.from, open.to,
                        open.cause.empty() ? "" : ": ", open.cause);
   });

@@ -56,7 +56,8 @@ class Panels {
       const double left = std::min(view.to_pixels(run.layout->bounds).x, x + width_ / 8);
       canvas.text({left, y + 8}, run.label, {.bold = true, .max_width = x + width_ - left});
       if (run.completion) {
-        canvas.text({left, y + 26}, percent_text(*run.completion) + " complete", {.size = 12, .colour = kFaintInk});
+        canvas.text({left, y + 26}, percent_text(run.layout_completion.value_or(*run.completion)) + " complete",
+                    {.size = 12, .colour = kFaintInk});
       }
       paint_framed(canvas, *run.layout, view);
     }

@@ -18,6 +18,7 @@ struct ComparedRun {
   double spread = 0;                 ///< drawn as a whisker on either side of the completion
   std::string note;                  ///< a few words after the bar: figures, or why it does not apply
   std::optional<Scene> layout;
+  std::optional<double> layout_completion;  ///< if the bar is a mean over more runs than the one drawn
 };
 
 /// The runs' layouts side by side, above a bar chart of their completion.

@@ -9,6 +9,9 @@
 
 namespace gridroute {
 
+/// The cause of an open connection whose net the options left out.
+inline constexpr const char* kNotSelected = "the net was not selected";
+
 /// Which nets `nets` and `skip_nets` leave to route. A word is matched literally first, then as a glob pattern, against
 /// the nets' names and their `classes` (one for each net, if given). Throws InputError if a word matches nothing.
 std::vector<bool> select_nets(const RouteOptions& options, std::span<const std::string> names,

@@ -97,7 +97,7 @@ RouteResult route(Board& board, const RouteOptions& options, const Observer& obs
   pcb::Outcome outcome = route_with_retries(board, selected, run);
   std::vector<Open>& opens = outcome.inspection.verdict.opens;
   for (std::size_t i = 0; i < opens.size(); ++i) {
-    opens[i].cause = selected[opens[i].net] ? cause_of_open(outcome, i) : "the net was not selected";
+    opens[i].cause = selected[opens[i].net] ? cause_of_open(outcome, i) : kNotSelected;
   }
   board = std::move(outcome.board);
   return {std::move(outcome.inspection.verdict), run.expanded, run.seconds(), run.stopped()};

@@ -6,6 +6,7 @@
 
 #include "router/chip/feedback.hpp"
 #include "router/chip/metal_work.hpp"
+#include "router/selection.hpp"
 
 namespace gridroute::chip {
 namespace {
@@ -91,7 +92,7 @@ RouteResult Attempt::finish(bool mend) {
     const OpenCauses causes(ground_, tracks_, net, space_.terminals().of_net[net],
                             selected ? router_.causes(net) : std::vector<Cause>{});
     for (; open != verdict.opens.end() && open->net == net; ++open) {
-      open->cause = selected ? causes.of(*open) : "the net was not selected";
+      open->cause = selected ? causes.of(*open) : kNotSelected;
       if (!refused_[net].empty())
         open->cause += fmt::format("; wiring that broke the {} rule was left out", refused_[net]);
     }

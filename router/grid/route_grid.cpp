@@ -142,7 +142,7 @@ class GridRouting {
   }
 
   void explain_net(NetId net, std::span<Open* const> opens) {
-    const char* whole_net = !selected_[net]            ? "the net was not selected"
+    const char* whole_net = !selected_[net]            ? kNotSelected
                             : withdrawn_.contains(net) ? "its new wires failed the check and were taken out"
                                                        : nullptr;
     const std::vector<Cause> causes = whole_net != nullptr ? std::vector<Cause>{} : router_.causes(net);

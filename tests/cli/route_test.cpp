@@ -90,6 +90,8 @@ TEST_F(CommandLine, SelectsNetsByNameListAndPattern) {
   EXPECT_EQ(length("--nets a,b"), 4);
   EXPECT_EQ(length("--nets 'op0,a*'"), 6);
   EXPECT_EQ(length("--skip-nets op0"), 5);
+  EXPECT_THAT(run("in.yaml -o out.yaml --nets op0").out,
+              HasSubstr("open: 2 connections of nets that were not selected\nwrote"));
 }
 
 TEST_F(CommandLine, TheRoutedFileRecordsItsMoves) {
