@@ -120,7 +120,6 @@ void CostGrid::draw_regions(std::vector<Region> regions) {
   std::erase_if(regions, [](const Region& region) { return region.cost <= 1; });
   if (regions.empty()) return;
   std::ranges::sort(regions, std::greater{}, &Region::cost);
-  max_weight_ = static_cast<float>(regions.front().cost);
   surcharges_ = ZeroedArray<float>(size());
   BitArray drawn(size());
   for (const Region& region : regions) {

@@ -64,7 +64,6 @@ class CostGrid {
   [[nodiscard]] bool has_regions() const { return surcharges_.size() != 0; }
   /// What the length of a step into this cell is multiplied by; at least 1.
   [[nodiscard]] float weight(CellId id) const { return has_regions() ? 1 + surcharges_[id] : 1; }
-  [[nodiscard]] float max_weight() const { return max_weight_; }
   /// Whether any cell has ever had an owner.
   [[nodiscard]] bool has_owners() const { return has_owners_; }
 
@@ -96,7 +95,6 @@ class CostGrid {
   BitArray crossed_;
   ZeroedArray<NetId> owners_;      // the net plus one
   ZeroedArray<float> surcharges_;  // the weight less one
-  float max_weight_ = 1;
   bool has_owners_ = false;
 };
 
