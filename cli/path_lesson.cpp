@@ -27,7 +27,8 @@ std::string event_text(const SearchEvent& event, const GridDesign& design) {
 std::map<Cell, std::string> distance_entries(const Plans& plans) {
   std::map<Cell, float> least;
   for (const SearchEvent& event : plans.events) {
-    if (event.kind == EventKind::restart) continue;
+    if (event.kind == EventKind::retract) least.erase(event.cell);
+    if (event.kind == EventKind::retract || event.kind == EventKind::restart) continue;
     float& cost = least.try_emplace(event.cell, event.g).first->second;
     cost = std::min(cost, event.g);
   }
@@ -89,9 +90,10 @@ std::string frontier_trace(const Plans& plans) {
     text += '\n';
   };
   for (const SearchEvent& event : plans.events) {
-    if (event.kind != EventKind::open) end_step();
+    if (event.kind == EventKind::expand || event.kind == EventKind::restart) end_step();
     std::erase_if(frontier,
                   [&](const SearchEvent& old) { return event.kind == EventKind::restart || old.cell == event.cell; });
+    if (event.kind == EventKind::retract) continue;
     if (event.kind == EventKind::open) {
       frontier.push_back(event);
     } else if (event.kind == EventKind::restart) {
@@ -112,12 +114,17 @@ SearchPicture search_picture(const Plans& plans) {
   if (plans.plans.empty()) return picture;
   const auto index = [&](Cell cell) { return std::size_t{1} * cell.y * plans.design.width + cell.x; };
   BitArray shown(index({0, plans.design.height}));
-  for (const EventKind kind : {EventKind::expand, EventKind::open}) {
-    for (const SearchEvent& event : plans.events) {
-      if (event.kind != kind || shown[index(event.cell)]) continue;
-      shown.set(index(event.cell));
-      (kind == EventKind::expand ? picture.explored : picture.frontier).push_back(event.cell);
-    }
+  const auto is_new = [&](Cell cell) {
+    if (shown[index(cell)]) return false;
+    shown.set(index(cell));
+    return true;
+  };
+  for (const SearchEvent& event : plans.events) {
+    if (event.kind == EventKind::expand && is_new(event.cell)) picture.explored.push_back(event.cell);
+  }
+  // A cell's last event tells whether it is still waiting.
+  for (auto event = plans.events.rbegin(); event != plans.events.rend() && event->kind != EventKind::restart; ++event) {
+    if (is_new(event->cell) && event->kind == EventKind::open) picture.frontier.push_back(event->cell);
   }
   const Plan& last = plans.plans.back();
   for (const Plan& plan : plans.plans) {

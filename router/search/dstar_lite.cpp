@@ -49,6 +49,7 @@ class DStarLite final : public GridSearch {
       });
     } else {
       set_g(state, kInfinite);
+      if (query_->recorder) query_->recorder.retract(cell(state));
       for_each_edge<true>(state, [&](State before, Ticks step) {
         if (rhs(before) == old_cost + step) look_ahead(before);
       });
@@ -74,6 +75,7 @@ class DStarLite final : public GridSearch {
 
   void set_rhs(State state, Ticks cost) {
     if (cost == rhs(state)) return;
+    if (query_->recorder && g(state) != rhs(state)) query_->recorder.retract(cell(state));
     if (rhs(state) == kInfinite) touched_.push_back(state);
     labels_[state].rhs = kInfinite - cost;
     enqueue(state);

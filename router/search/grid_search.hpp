@@ -20,6 +20,7 @@ class Recorder {
   explicit operator bool() const { return events_ != nullptr; }
   void open(Cell cell, Ticks g, Ticks h) const { note(SearchEvent::Kind::open, cell, g, h); }
   void expand(Cell cell, Ticks g, Ticks h) const { note(SearchEvent::Kind::expand, cell, g, h); }
+  void retract(Cell cell) const { note(SearchEvent::Kind::retract, cell, 0, 0); }
   void restart(Ticks bound) const { note(SearchEvent::Kind::restart, {}, bound, 0); }
 
  private:

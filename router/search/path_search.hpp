@@ -18,6 +18,7 @@ struct SearchEvent {
   enum class Kind : std::uint8_t {
     open,     ///< the cell joins the frontier, or gets a better cost there
     expand,   ///< the cell leaves the frontier and its neighbours are looked at
+    retract,  ///< D* Lite takes back the cell's cost; it is out of the frontier until it is opened again
     restart,  ///< IDA* begins again, with `g` as its new bound; the frontier empties
   };
   Kind kind = Kind::open;

@@ -45,6 +45,14 @@ TEST_F(PathCommand, ChangesAreReplannedByDStarLite) {
   EXPECT_EQ(json["fresh_expanded"].size(), 3);
 }
 
+TEST_F(PathCommand, AReplanShowsNothingThatItTookBack) {
+  write("d.yaml", "grid: {width: 5, height: 1}\n");
+  write("c.txt", "block 3,0\n");
+  const Outcome outcome = run("path d.yaml --from 0,0 --to 4,0 --changes c.txt --trace --distances");
+  EXPECT_THAT(outcome.out, HasSubstr("frontier: empty\n\nDistances"));
+  EXPECT_THAT(outcome.out, HasSubstr("\n . . . # .\n"));
+}
+
 TEST_F(PathCommand, RunsFromPinToPinRoundOtherNets) {
   write("d.yaml",
         "grid: {width: 3, height: 2}\nnets:\n  - {name: a, pins: [[0, 0], [2, 0]]}\n  - {name: b, pins: [[1, 0]]}\n");

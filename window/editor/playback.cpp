@@ -40,19 +40,18 @@ void Playback::expand_one() {
   do {
     apply(events_[next_event_++]);
   } while (searching() && events_[next_event_].kind != Kind::expand);
-  if (searching() || algorithm_ != Algorithm::dstar) return;
-  // D* Lite drops a cell from its queue, unrecorded, once its label is right again. What it leaves there at the end
-  // costs no less than the path.
-  for (auto& [key, reached] : reached_) {
-    if (!path_.found() || reached.g + reached.h < path_.cost - 1e-3) reached.in_frontier = false;
-  }
 }
 
 void Playback::apply(const SearchEvent& event) {
   if (event.kind == Kind::restart) return reached_.clear();
   ReachedCell& reached = reached_[key_of(event.cell)];
+  if (event.kind == Kind::retract) {
+    reached.in_frontier = false;
+    if (!reached.explored) reached_.erase(key_of(event.cell));
+    return;
+  }
   const bool expands = event.kind == Kind::expand;
-  reached = {event.cell, event.g, event.h, !expands};
+  reached = {event.cell, event.g, event.h, !expands, expands || reached.explored};
   expanded_ += expands ? 1 : 0;
 }
 

@@ -14,7 +14,8 @@ struct ReachedCell {
   Cell cell;
   float g = 0;
   float h = 0;
-  bool in_frontier = false;  ///< else explored
+  bool in_frontier = false;
+  bool explored = false;  ///< it may be in the frontier again
 };
 
 /// Replays a recorded search. A step expands one cell or, once the search is over, traces the path back by one.
