@@ -82,8 +82,7 @@ class PlaneKeeper {
       islands[net] = islands_by_net(others)[net];
       Outcome stitched = Session(others, std::move(islands), run_, {.refinements = 1}).solve();
       if (stitched.open() > outcome.open()) continue;
-      std::swap(stitched.strays, outcome.strays);
-      stitched.strays[net] = std::move(outcome.strays[net]);
+      stitched.strays = std::move(outcome.strays);  // Its own would take this run's tracks for fixed obstacles.
       outcome = std::move(stitched);
     }
     return outcome;

@@ -50,13 +50,15 @@ pcb::Outcome route_selected(const Board& board, const std::vector<bool>& selecte
 
 /// Whether a fresh start might finish the board: few connections are open that only other nets' tracks block, and the
 /// work so far was small.
-bool is_worth_a_restart(const pcb::Outcome& outcome, const pcb::Run& run) {
+bool is_worth_a_restart(const pcb::Outcome& outcome, const std::vector<bool>& selected, const pcb::Run& run) {
   constexpr std::array<std::uint64_t, 3> kWorkByEffort{0, 60'000'000, 400'000'000};
   constexpr int kMostRestarts = 8;
   constexpr int kFew = 4;
-  std::ptrdiff_t blocked = 0;
-  for (const std::vector<pcb::Stray>& strays : outcome.strays)
-    blocked += std::ranges::count(strays, false, &pcb::Stray::walled_in);
+  int blocked = 0;
+  for (std::size_t i = 0; i < outcome.inspection.opens.size(); ++i) {
+    const pcb::Stray* stray = outcome.stray_of(i);
+    if (selected[outcome.inspection.verdict.opens[i].net] && (stray == nullptr || !stray->walled_in)) ++blocked;
+  }
   return blocked > 0 && blocked <= kFew && run.restarts < kMostRestarts && !run.stopped() &&
          run.expanded < kWorkByEffort[static_cast<std::size_t>(run.options.effort)];
 }
@@ -70,7 +72,7 @@ pcb::Outcome route_with_retries(const Board& board, const std::vector<bool>& sel
     if (outcome.open() < best.open()) best = std::move(outcome);
   };
   if (escaped) retry();
-  while (is_worth_a_restart(best, run)) {
+  while (is_worth_a_restart(best, selected, run)) {
     ++run.restarts;
     retry();
   }

@@ -67,16 +67,18 @@ Tuning tuning_for(const Layout& layout) {
   for (const StubShape& stub : layout.stubs) longest_stub = std::max(longest_stub, stub.reach);
   const Coord reach = 2 * (widest + std::max(longest_stub, layout.lanes.longest() / 2)) + layout.rules.widest_gap();
   const double pitch = steps_per_pitch(layout);
+  // On one layer no crossing can be stepped over. Only a long way round settles it, and history must push paths there.
+  const bool planar = layout.lattice.extent().layers == 1;
   return {.step = kStep,
           .reach = static_cast<int>(reach / layout.lattice.pitch()) + 3,
-          .margin = static_cast<int>(10 * pitch),
+          .margin = static_cast<int>((planar ? 40 : 10) * pitch),
           .mend = static_cast<int>(8 * pitch),
           .weight = 1.4,
           .tidy_weight = 1.1,
           .first_pressure = 5 * pitch,
           .gentle_growth = 1.12,
-          .max_pressure = 150 * pitch,
-          .history = 0.15,
+          .max_pressure = (planar ? 50 : 150) * pitch,
+          .history = planar ? 4 : 0.15,
           .polish = 0.1};
 }
 

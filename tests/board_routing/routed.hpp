@@ -29,6 +29,13 @@ inline Routed routed(Board board, RouteOptions options = {}) {
     constexpr double kEighth = 0.7853981633974483;
     EXPECT_NEAR(std::remainder(std::atan2(along.y, along.x), kEighth), 0, 0.011);
   }
+  for (const Via& one : board.vias) {
+    for (const Via& other : board.vias) {
+      if (&one < &other) {
+        EXPECT_GE(distance(one.at, other.at), board.via_types[one.type].drill + 250 * kMicron);
+      }
+    }
+  }
   return {std::move(board), std::move(result)};
 }
 
