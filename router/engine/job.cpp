@@ -10,7 +10,7 @@ constexpr std::size_t kBatchesInPass = 16;
 constexpr std::size_t kLargestBatch = 4096;
 constexpr double kPatiencePerConnection = 25'000;
 constexpr int kPatientConnections = 160;
-constexpr double kHeaviestWeight = 16;
+constexpr double kHeaviestWeight = 100;
 
 std::vector<SketchLine> sketch(const Wiring& wiring) {
   std::vector<SketchLine> lines;
@@ -85,7 +85,8 @@ void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Valida
         wiring_.commit(batch[index], std::move(*plans[index]));
       }
     }
-    if (batch_size > 1 && observer_.on_progress) observer_.on_progress(progress_);
+    if (batch_size > 1)
+      report(progress_.stage, progress_.pass, progress_.pass == 1 ? wiring_.open() : progress_.unsettled);
   }
 }
 
@@ -103,8 +104,7 @@ std::uint64_t Job::work() const {
 
 bool Job::must_stop(double share) const {
   return observer_.stop.stop_requested() ||
-         (options_.time_limit && std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() >=
-                                     share * *options_.time_limit);
+         (options_.time_limit && stopwatch_.seconds() >= share * *options_.time_limit);
 }
 
 void Job::report(std::string_view stage, int pass, int unsettled) {

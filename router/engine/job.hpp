@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -13,6 +12,7 @@
 #include "router/engine/parallel.hpp"
 #include "router/observer.hpp"
 #include "router/options.hpp"
+#include "router/stopwatch.hpp"
 
 namespace gridroute {
 
@@ -63,7 +63,7 @@ class Job {
  private:
   RouteOptions options_;
   Observer observer_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   Wiring wiring_;
   Workers workers_;
   std::vector<Joiner> joiners_;

@@ -290,4 +290,10 @@ void Joiner::attach(Answer answer, int age) {
                  spot_of(answer.last), age);
 }
 
+Tree joined_tree(const Wiring& wiring, Joiner& joiner, NetId net, const Method& method) {
+  Draft draft(wiring.tree(net), wiring.terminals(net));
+  joiner.join_all(net, draft, method);
+  return draft.finish();
+}
+
 }  // namespace gridroute

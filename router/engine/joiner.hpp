@@ -94,4 +94,7 @@ class alignas(128) Joiner {
   std::uint64_t overhead_ = 0;
 };
 
+/// The net's tree with all the open connections that the method can make.
+Tree joined_tree(const Wiring& wiring, Joiner& joiner, NetId net, const Method& method);
+
 }  // namespace gridroute

@@ -22,6 +22,7 @@ constexpr int kPassesToSpread = 4;
 constexpr double kHopelessShare = 0.9;
 /// A pass of this much work, or more, would double the pressure, were it not for Tuning::pressure_growth.
 constexpr double kWorkPerDoubling = 1e6;
+constexpr std::uint64_t kSalvageWork = 1'000'000;
 
 class Negotiation {
  public:
@@ -44,8 +45,9 @@ class Negotiation {
       mend_conflicts();
     }
     // With so much overlap, the survivors would be a random few, in the way of many shorter paths.
-    if (overfull(kOverfullShare) && !job_.must_stop()) drop_all_conflicts();
+    if (overfull(kOverfullShare)) drop_all_conflicts();
     drop_conflicts(wiring_, suspects_);
+    if (job_.must_stop() && first_work > 0) salvage();
   }
 
  private:
@@ -68,13 +70,12 @@ class Negotiation {
     suspects_ = nets_to_route(job_, order == Order::file ? Order::shortest : order);
     job_.report("negotiate", 1, wiring_.open());
     const Method how = method();
-    job_.reroute(suspects_, [&](NetId net, Joiner& joiner, Random&) {
-      Draft draft(wiring_.tree(net), wiring_.terminals(net));
-      joiner.join_all(net, draft, how);
-      return draft.finish();
+    job_.reroute(suspects_, [&](NetId net, Joiner& joiner, Random&) -> std::optional<Tree> {
+      if (job_.must_stop(kShareOfTime)) return std::nullopt;
+      return joined_tree(wiring_, joiner, net, how);
     });
     for (const NetId net : suspects_) {
-      if (wiring_.wanted(net) > 0 && !job_.must_stop()) wiring_.give_up_on_opens(net, wiring_.tree(net));
+      if (wiring_.wanted(net) > 0 && !job_.must_stop(kShareOfTime)) wiring_.give_up_on_opens(net, wiring_.tree(net));
     }
     find_conflicts();
   }
@@ -93,6 +94,19 @@ class Negotiation {
       return draft.finish();
     });
     find_conflicts();
+  }
+
+  /// After a stop there is no repair, so a moment goes into joining what fits as things stand.
+  void salvage() {
+    const std::uint64_t end = job_.work() + kSalvageWork;
+    const Method legal{.prices = {Purpose::repair, kForbidden, false, 2, kNoLimit, kSalvageWork / 50},
+                       .margin = tuning_.margin,
+                       .max_margin = 0};
+    for (const NetId net : nets_to_route(job_, Order::shortest)) {
+      if (job_.work() >= end) return;
+      wiring_.commit(net, joined_tree(wiring_, job_.joiner(), net, legal));
+      drop_conflicts(wiring_, {&net, 1});
+    }
   }
 
   void drop_all_conflicts() {

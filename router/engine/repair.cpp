@@ -20,6 +20,7 @@ class Repair {
 
   void run() {
     if (wiring_.wanted() == 0) return;
+    job_.report("repair", 1, wiring_.open());
     wiring_.space().clear_history();
     join_where_there_is_room();
     note_progress();
@@ -57,11 +58,7 @@ class Repair {
   void join_where_there_is_room() {
     Method method = legal();
     method.max_margin = kAnyMargin;
-    const auto plan = [&](NetId net, Joiner& joiner, Random&) {
-      Draft draft(wiring_.tree(net), wiring_.terminals(net));
-      joiner.join_all(net, draft, method);
-      return draft.finish();
-    };
+    const auto plan = [&](NetId net, Joiner& joiner, Random&) { return joined_tree(wiring_, joiner, net, method); };
     std::vector<NetId> clashed = nets_to_route(job_, Order::shortest);
     for (int round = 0; round < 3; ++round) {
       job_.reroute(std::exchange(clashed, {}), plan, [&](NetId net, const Tree& tree) {
@@ -99,8 +96,7 @@ class Repair {
                         .margin = tuning_.margin << random.below(4)};
     Draft draft(wiring_.tree(net), wiring_.terminals(net));
     if (!job_.joiner().join_one(net, draft, method, random)) {
-      job_.joiner().join_all(net, draft, method);
-      wiring_.give_up_on_opens(net, draft.finish());
+      wiring_.give_up_on_opens(net, joined_tree(wiring_, job_.joiner(), net, method));
       return {};
     }
     Tree tree = draft.finish();

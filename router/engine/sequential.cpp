@@ -26,9 +26,7 @@ void route_in_sequence(Job& job, Joiner& joiner) {
   const Method method{.prices = {.weight = job.weight(1)}, .admissible = true};
   for (const NetId net : nets_to_route(job, job.options().order)) {
     if (job.must_stop()) return;
-    Draft draft(wiring.tree(net), wiring.terminals(net));
-    joiner.join_all(net, draft, method);
-    wiring.commit(net, draft.finish());
+    wiring.commit(net, joined_tree(wiring, joiner, net, method));
     drop_conflicts(wiring, {&net, 1});  // for faults that no single step shows
     job.report("sequential", 1, wiring.open());
   }

@@ -5,7 +5,6 @@
 
 #include "router/engine/conflicts.hpp"
 #include "router/engine/eviction.hpp"
-#include "router/engine/knob.hpp"
 #include "router/engine/push.hpp"
 #include "router/engine/stages.hpp"
 #include "router/engine/true_cost.hpp"
@@ -39,7 +38,7 @@ class Tidying {
  private:
   /// Tidying starts with an allowance of work, and earns it back by what it saves.
   bool goes_on() {
-    credit_ += effort_ * KNOB("TY", kWorkPerStepSaved) * static_cast<double>(saved_) / tuning_.step;
+    credit_ += effort_ * kWorkPerStepSaved * static_cast<double>(saved_) / tuning_.step;
     credit_ = std::min(allowance_, credit_ - static_cast<double>(job_.work() - paid_));
     saved_ = 0;
     paid_ = job_.work();

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "router/engine/knob.hpp"
 #include "router/grid/wire_cells.hpp"
 
 namespace gridroute {
@@ -75,7 +74,7 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
       // Wires that keep to a direction on each layer cross each other less, even where the design has none.
       if (direction == Direction::none && crowding && routable > 1) {
         direction = last == Direction::vertical ? Direction::horizontal : Direction::vertical;
-        wrong_way = cost(KNOB("WRONG", 0.75));
+        wrong_way = cost(0.75);
       }
       if (grid.routable(layer)) last = direction;
       // The least price of a bend settles ties in favour of straight wires.
@@ -92,7 +91,7 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
       .step = kStep, .weight = 1.15, .crowded_weight = 1.15, .gentle_growth = 1.03, .history = 0.15, .patience = 2};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
-  tuning_.first_pressure = KNOB("PF", 0.3) * detour;
+  tuning_.first_pressure = 0.3 * detour;
   tuning_.max_pressure = 50 * tuning_.first_pressure;
 }
 

@@ -166,5 +166,19 @@ TEST(Engine, AStopInMidNegotiationLeavesALegalPart) {
   EXPECT_THAT(stages.router.open_connections(), testing::AllOf(testing::Gt(0), testing::Lt(90)));
 }
 
+TEST(Engine, AStopOnAnOverfullDesignIsNoWorseThanRoutingInOrder) {
+  const GridDesign design = generate({.width = 60, .height = 60, .nets = 300});
+  std::stop_source source;
+  const Observer observer{[&](const Progress& progress) {
+                            if (progress.pass >= 2) source.request_stop();
+                          },
+                          source.get_token()};
+  Stages stopped(design, {}, observer);
+  stopped.router.run();
+  Stages in_order(design);
+  in_order.router.sequential();
+  EXPECT_LE(stopped.router.open_connections(), in_order.router.open_connections());
+}
+
 }  // namespace
 }  // namespace gridroute
