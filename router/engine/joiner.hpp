@@ -37,8 +37,6 @@ class alignas(128) Joiner {
   /// Joins the terminal's island to a near one.
   bool join_island(NetId net, Draft& draft, const Method& method, int terminal);
 
-  /// What the last call left of its limit.
-  [[nodiscard]] Cost unspent() const { return method_.prices.limit; }
   [[nodiscard]] std::uint64_t expanded() const { return expanded_; }
   /// Expansions, and the like of them for what surrounds a search.
   [[nodiscard]] std::uint64_t work() const { return expanded_ + overhead_; }

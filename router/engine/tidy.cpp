@@ -94,9 +94,8 @@ class Tidying {
         Draft draft(tree, wiring_.terminals(net), cut);
         if (joiner.mend(net, draft, tidy_method(job_, price.cost, price.excess))) {
           Tree candidate = draft.finish();
-          // A splice can add a bend that the search did not see.
-          const std::int64_t gain =
-              tree.branches.size() == 1 ? joiner.unspent() : saving(wiring_, net, tree, candidate);
+          // Not the search's own figure: a splice can add a bend, and a path can cost more backwards.
+          const std::int64_t gain = saving(wiring_, net, tree, candidate);
           if (gain > 0 && new_conflicts(wiring_, net, candidate, tree).empty()) {
             saved += gain;
             best = std::move(candidate);

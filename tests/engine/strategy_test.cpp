@@ -110,6 +110,15 @@ TEST(Engine, NoStageLeavesAConflictOrLosesGround) {
   EXPECT_GT(saved, 0);
 }
 
+TEST(Engine, TidyingEndsWherePathsCostMoreOneWayThanTheOther) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    GridDesign design = generate({.width = 8, .height = 8, .nets = 2, .moves = Moves::eight, .seed = seed});
+    const Cell pin = design.nets[0].pins[seed % 2];
+    design.regions.push_back({{pin.x, pin.y, pin.x, pin.y}, 10});
+    EXPECT_FALSE(route(design, {.time_limit = 30}).stopped) << seed;
+  }
+}
+
 TEST(Engine, FindsTheSteinerPointOfACross) {
   GridDesign design{.width = 21, .height = 21, .nets = {{"n", {{0, 10, 0}, {10, 0, 0}, {20, 10, 0}, {10, 20, 0}}}}};
   EXPECT_EQ(route(design, {}).verdict.total().length, 40);
