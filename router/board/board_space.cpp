@@ -111,6 +111,7 @@ bool BoardSpace::conflicts_at(NetId net, std::span<const Node> nodes, std::size_
       return std::ranges::any_of(probes_through_gate(net, node, other),
                                  [&](const Probe& probe) { return routed_.conflicts(probe); });
     }
+    if (other.layer != node.layer && routed_.is_crowded(probe_between(net, node, other))) return true;
     const bool suspect = other.layer == node.layer ? claimed : maps_.at(rules.via, node).claim.foreign(key);
     return suspect && routed_.conflicts(probe_between(net, node, other));
   };
@@ -122,7 +123,9 @@ bool BoardSpace::conflicts_at(NetId net, std::span<const Node> nodes, std::size_
 void BoardSpace::for_each_conflict(NetId net, const Path& path, const std::function<void(std::size_t)>& visit) const {
   const auto stub_conflicts = [&](Stub stub, Node node) {
     bool found = false;
-    for_each_probe(parts(), net, stub, node, [&](const Probe& probe) { found = found || routed_.conflicts(probe); });
+    for_each_probe(parts(), net, stub, node, [&](const Probe& probe) {
+      found = found || routed_.conflicts(probe) || (probe.gauge->is_via() && routed_.is_crowded(probe));
+    });
     return found;
   };
   const std::vector<Node>& nodes = path.nodes;

@@ -148,6 +148,18 @@ bool Copper::conflicts(const Probe& probe) const {
   });
 }
 
+bool Copper::is_crowded(const Probe& via) const {
+  bool added = false;
+  bool crowded = false;
+  for_each_near(bounds(via.stroke).grown(widest_gap_), [&](const Piece& piece) {
+    if (piece.net != via.net || piece.kind != ObjectKind::via) return;
+    const bool same = piece.stroke.a == via.stroke.a;
+    added = added || same;
+    crowded = crowded || (!same && piece.gap_to(via.stroke) < static_cast<double>(piece.own_via_gap) - 1);
+  });
+  return added && crowded;
+}
+
 double Copper::shortfall(const Probe& probe, Coord margin, Point ignored) const {
   const Box box = bounds(probe.stroke);
   double worst = 0;

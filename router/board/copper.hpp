@@ -58,6 +58,9 @@ class Copper {
   /// Whether the probe is too near another net's piece.
   [[nodiscard]] bool conflicts(const Probe& probe) const;
 
+  /// Whether this via has been added, and so has another of its net so near that their holes would crowd each other.
+  [[nodiscard]] bool is_crowded(const Probe& via) const;
+
   static constexpr double kIllegal = std::numeric_limits<double>::infinity();
   /// 0 if the probe keeps every gap, and `margin` more to fixed pieces; kIllegal if it breaks a rule; otherwise how far
   /// it falls short of a preferred gap. A via is not held to its own net's vias at `ignored` or at its own place.

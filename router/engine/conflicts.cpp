@@ -56,6 +56,12 @@ std::vector<Node> new_conflicts(const Wiring& wiring, NetId net, const Tree& tre
   return nodes;
 }
 
+bool trial_has_conflicts(const Wiring& wiring) {
+  return std::ranges::any_of(wiring.trial(), [&](const Wiring::Saved& saved) {
+    return !new_conflicts(wiring, saved.first, wiring.tree(saved.first), saved.second).empty();
+  });
+}
+
 Window surroundings(const Wiring& wiring, std::span<const Node> nodes) {
   Window box;
   for (const Node node : nodes) box.add(node);

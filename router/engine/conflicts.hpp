@@ -16,6 +16,9 @@ std::vector<Draft::Stretch> stretches_in_conflict(const Wiring& wiring, NetId ne
 /// The nodes in conflict on those branches of `tree` whose paths `known` does not have.
 std::vector<Node> new_conflicts(const Wiring& wiring, NetId net, const Tree& tree, const Tree& known);
 
+/// Whether the trial that is under way has left any conflict.
+bool trial_has_conflicts(const Wiring& wiring);
+
 /// The box that holds every path that could conflict with these nodes.
 Window surroundings(const Wiring& wiring, std::span<const Node> nodes);
 

@@ -1,7 +1,5 @@
 #include "router/engine/eviction.hpp"
 
-#include <algorithm>
-
 #include "router/engine/conflicts.hpp"
 
 namespace gridroute {
@@ -23,12 +21,6 @@ std::vector<Victim> cut_victims(Job& job, NetId intruder, std::span<const Node> 
     if (victims.size() > 1) wiring.commit(net, {victims.back().draft.branches()});
   }
   return victims;
-}
-
-bool trial_has_conflicts(const Wiring& wiring) {
-  return std::ranges::any_of(wiring.trial(), [&](const Wiring::Saved& saved) {
-    return !new_conflicts(wiring, saved.first, wiring.tree(saved.first), saved.second).empty();
-  });
 }
 
 }  // namespace gridroute

@@ -19,7 +19,4 @@ struct Victim {
 /// more than `most`, nothing is cut.
 std::vector<Victim> cut_victims(Job& job, NetId intruder, std::span<const Node> contested, int mend, std::size_t most);
 
-/// Whether the trial that is under way has left any conflict.
-bool trial_has_conflicts(const Wiring& wiring);
-
 }  // namespace gridroute

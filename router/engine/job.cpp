@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "router/engine/conflicts.hpp"
+
 namespace gridroute {
 namespace {
 
@@ -61,7 +63,7 @@ double Job::patience() const {
   return tuning().patience * effort() * kPatiencePerConnection * std::min(wiring_.connections(), kPatientConnections);
 }
 
-void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Validator& valid) {
+void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Referee& referee) {
   const std::size_t batch_size = std::clamp<std::size_t>(nets.size() / kBatchesInPass, 1, kLargestBatch);
   const std::uint64_t seed = random_.next();
   std::vector<NetId> batch;
@@ -81,9 +83,13 @@ void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Valida
       if (index == 0 || !must_stop()) plans[index] = plan(batch[index], joiners_[worker], random);
     });
     for (std::size_t index = 0; index < batch.size(); ++index) {
-      if (plans[index] && (!valid || valid(batch[index], *plans[index]))) {
-        wiring_.commit(batch[index], std::move(*plans[index]));
-      }
+      if (!plans[index]) continue;
+      if (referee) wiring_.begin_trial();
+      wiring_.commit(batch[index], std::move(*plans[index]));
+      if (!referee) continue;
+      const bool legal = !trial_has_conflicts(wiring_);
+      legal ? wiring_.keep_trial() : wiring_.roll_back();
+      referee(batch[index], legal);
     }
     if (batch_size > 1)
       report(progress_.stage, progress_.pass, progress_.pass == 1 ? wiring_.open() : progress_.unsettled);

@@ -21,8 +21,8 @@ class Job {
  public:
   /// A new tree for a net, or none. It may read the wiring but not change it.
   using Planner = std::function<std::optional<Tree>(NetId, Joiner&, Random&)>;
-  /// Whether a plan, made before others were committed, should still be.
-  using Validator = std::function<bool(NetId, const Tree&)>;
+  /// Learns whether a plan was kept, or was undone because it conflicts once it is in place.
+  using Referee = std::function<void(NetId, bool kept)>;
 
   Job(AnySpace& space, const RouteOptions& options, const Observer& observer);
 
@@ -47,7 +47,8 @@ class Job {
 
   /// Plans and commits each net in turn. Batches of them are planned at once, on all threads, against the same wiring.
   /// A batch is a small share of the nets, so that few plans clash, and does not depend on the number of threads.
-  void reroute(std::span<const NetId> nets, const Planner& plan, const Validator& valid = {});
+  /// Without a referee, plans may overlap.
+  void reroute(std::span<const NetId> nets, const Planner& plan, const Referee& referee = {});
 
   [[nodiscard]] std::uint64_t expanded() const;
   /// The clock that stages give up by. It counts expansions and the like, so that runs repeat.

@@ -61,10 +61,8 @@ class Repair {
     const auto plan = [&](NetId net, Joiner& joiner, Random&) { return joined_tree(wiring_, joiner, net, method); };
     std::vector<NetId> clashed = nets_to_route(job_, Order::shortest);
     for (int round = 0; round < 3; ++round) {
-      job_.reroute(std::exchange(clashed, {}), plan, [&](NetId net, const Tree& tree) {
-        const bool fits = new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty();
-        if (!fits) clashed.push_back(net);
-        return fits;
+      job_.reroute(std::exchange(clashed, {}), plan, [&](NetId net, bool kept) {
+        if (!kept) clashed.push_back(net);
       });
     }
   }

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "router/engine/conflicts.hpp"
-#include "router/engine/eviction.hpp"
 #include "router/engine/push.hpp"
 #include "router/engine/stages.hpp"
 #include "router/engine/true_cost.hpp"
@@ -72,11 +71,7 @@ class Tidying {
       job_.reroute(
           std::span(nets).subspan(first, std::min(kSlice, nets.size() - first)),
           [&](NetId net, Joiner& joiner, Random&) { return tidied(net, joiner, savings[net]); },
-          [&](NetId net, const Tree& tree) {
-            if (!new_conflicts(wiring_, net, tree, wiring_.tree(net)).empty()) return false;
-            saved_ += savings[net];
-            return true;
-          });
+          [&](NetId net, bool kept) { saved_ += kept ? savings[net] : 0; });
       if (!goes_on()) return;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "router/board/copper.hpp"
 #include "tests/board_routing/random_board.hpp"
 #include "tests/board_routing/routed.hpp"
 
@@ -94,6 +95,21 @@ TEST(BoardPlanes, OnOneSideOtherNetsLeaveThePlaneWholeAndItGetsNoTrack) {
   const Routed done = routed(design);
   EXPECT_EQ(done.total().unconnected, 0);
   EXPECT_EQ(count_tracks(done.board, 0), 0);
+}
+
+TEST(BoardNets, ViasOfOneNetMayNotCrowdEachOther) {
+  const Board board = read_dsn(random_dsn(1, 1, false, 1), "random.dsn");
+  const pcb::Rules rules(board, {}, std::vector<bool>(board.nets.size(), true), board.all_layers(),
+                         pcb::Preferences::kept);
+  const auto via_at = [&](Coord x) { return pcb::Probe::via(rules, 0, {x * kMicron, 0}); };
+  pcb::Copper copper(board, rules);
+  copper.add(via_at(0));
+  copper.add(via_at(3000));
+  EXPECT_FALSE(copper.is_crowded(via_at(0)));
+  EXPECT_FALSE(copper.is_crowded(via_at(400))) << "it might be about to replace the first";
+  copper.add(via_at(400));
+  EXPECT_TRUE(copper.is_crowded(via_at(0)));
+  EXPECT_TRUE(copper.is_crowded(via_at(400)));
 }
 
 TEST(RandomBoards, AreCompletedLegally) {
