@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "router/board/escapes.hpp"
 #include "router/board/planes.hpp"
 #include "router/selection.hpp"
@@ -55,12 +57,17 @@ bool is_worth_a_restart(const pcb::Outcome& outcome, const std::vector<bool>& se
   constexpr int kMostRestarts = 8;
   constexpr int kFew = 4;
   int blocked = 0;
+  LayerMask layers = 0;
   for (std::size_t i = 0; i < outcome.inspection.opens.size(); ++i) {
     const pcb::Stray* stray = outcome.stray_of(i);
-    if (selected[outcome.inspection.verdict.opens[i].net] && (stray == nullptr || !stray->walled_in)) ++blocked;
+    const NetId net = outcome.inspection.verdict.opens[i].net;
+    if (selected[net] && (stray == nullptr || !stray->walled_in)) ++blocked;
+    layers |= outcome.board.track_layers(net) & run.layers;
   }
-  return blocked > 0 && blocked <= kFew && run.restarts < kMostRestarts && !run.stopped() &&
-         run.expanded < kWorkByEffort[static_cast<std::size_t>(run.options.effort)];
+  // On one side, each start settles on other ways round, and luck counts for most.
+  const std::uint64_t allowance =
+      kWorkByEffort[static_cast<std::size_t>(run.options.effort)] * (std::popcount(layers) == 1 ? 8 : 1);
+  return blocked > 0 && blocked <= kFew && run.restarts < kMostRestarts && !run.stopped() && run.expanded < allowance;
 }
 
 pcb::Outcome route_with_retries(const Board& board, const std::vector<bool>& selected, pcb::Run& run) {

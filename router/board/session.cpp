@@ -1,5 +1,7 @@
 #include "router/board/session.hpp"
 
+#include <bit>
+
 #include "router/board/shed_vias.hpp"
 #include "router/board/tighten.hpp"
 #include "router/engine/router.hpp"
@@ -78,7 +80,7 @@ Session::Session(const Board& board, std::vector<NetIslands> islands, Run& run, 
   for (const NetIslands& net : islands) wanted_.push_back(!net.empty());
   const bool exacting = resolution.pitch != 0;
   Rules rules(board, run.options.board, wanted_, run.layers, exacting ? Preferences::bare : Preferences::kept);
-  const Coord nodes_per_pitch = 2 + run.restarts % 2;
+  const Coord nodes_per_pitch = std::popcount(rules.track_layers()) == 1 ? 2 : 2 + run.restarts % 2;
   BoardLattice lattice(board, rules, exacting ? resolution.pitch : (rules.track_pitch() - 1) / nodes_per_pitch + 1);
   attempt_ = std::make_unique<Attempt>(Layout{.board = &board,
                                               .rules = std::move(rules),

@@ -79,6 +79,7 @@ Tuning tuning_for(const Layout& layout) {
           .gentle_growth = 1.12,
           .max_pressure = (planar ? 50 : 150) * pitch,
           .history = planar ? 4 : 0.15,
+          .endgame = planar && pitch < 3 ? 15.0 : 1,  // attempts are dear there, and a finer lattice adds little
           .polish = 0.1};
 }
 

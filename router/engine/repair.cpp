@@ -11,8 +11,23 @@ namespace gridroute {
 namespace {
 
 constexpr int kLongestChain = 3;
-constexpr int kMostLosses = 2;          // beyond which a chain is not followed
-constexpr double kForcingPressure = 3;  // in steps; up to 16 times as much, at random
+constexpr int kMostLosses = 2;  // beyond which a chain is not followed
+constexpr int kLastFew = 4;
+constexpr int kPassesToForget = 200;
+
+/// How a connection is forced through. Prices are in steps.
+struct Forcing {
+  double pressure;         ///< up to 16 times as much, at random
+  int margins;             ///< up to 8 times as many
+  double crossing_memory;  ///< history for the nodes at which it crosses another branch
+  double branch_memory;    ///< history for the whole of that branch
+};
+
+/// On one layer a crossing cannot be stepped over, and history at one spot only slides it along the same branch. So the
+/// whole branch remembers, and it is worth going a long way round.
+Forcing forcing_for(const Wiring& wiring) {
+  return wiring.extent().layers == 1 ? Forcing{20, 4, 0.5, 0.3} : Forcing{3, 1, wiring.tuning().history, 0};
+}
 
 class Repair {
  public:
@@ -32,6 +47,7 @@ class Repair {
         job_.report("repair", pass, wiring_.open());
       }
       if (job_.work() == work_before) break;
+      if (pass % kPassesToForget == 0) wiring_.space().clear_history();
       job_.spend(wiring_.nets().size() / 8);
     }
   }
@@ -39,7 +55,9 @@ class Repair {
  private:
   /// The more is open, the longer it takes for each to have its chance.
   [[nodiscard]] bool goes_on() const {
-    const double patience = job_.patience() * std::min(1 + (wiring_.wanted() - 1) / 8.0, 4.0);
+    const int open = wiring_.wanted();
+    const double patience =
+        job_.patience() * std::min(1 + (open - 1) / 8.0, 4.0) * (open <= kLastFew ? tuning_.endgame : 1);
     return wiring_.wanted() > 0 && static_cast<double>(job_.work() - best_work_) < patience && !job_.must_stop();
   }
 
@@ -89,9 +107,9 @@ class Repair {
 
   std::vector<NetId> force(NetId net) {
     Random& random = job_.random();
-    const double pressure = kForcingPressure * (1 + random.fraction()) * static_cast<double>(1U << random.below(4));
+    const double pressure = forcing_.pressure * (1 + random.fraction()) * static_cast<double>(1U << random.below(4));
     const Method method{.prices = {Purpose::repair, job_.steps(pressure), true, job_.weight(tuning_.crowded_weight)},
-                        .margin = tuning_.margin << random.below(4)};
+                        .margin = forcing_.margins * tuning_.margin << random.below(4)};
     Draft draft(wiring_.tree(net), wiring_.terminals(net));
     if (!job_.joiner().join_one(net, draft, method, random)) {
       wiring_.give_up_on_opens(net, joined_tree(wiring_, job_.joiner(), net, method));
@@ -101,18 +119,27 @@ class Repair {
     const std::vector<Node> contested = new_conflicts(wiring_, net, tree, wiring_.tree(net));
     wiring_.commit(net, std::move(tree));
     if (contested.empty()) return {};
-    for (const Node node : contested) wiring_.space().add_history(node, job_.steps(tuning_.history));
+    for (const Node node : contested) wiring_.space().add_history(node, job_.steps(forcing_.crossing_memory));
     std::vector<NetId> losers;
     for (Victim& victim : cut_victims(job_, net, contested, tuning_.mend << random.below(4), SIZE_MAX)) {
+      if (forcing_.branch_memory > 0) remember_branches(victim);
       if (!job_.joiner().mend(victim.net, victim.draft, legal())) losers.push_back(victim.net);
       wiring_.commit(victim.net, victim.draft.finish());
     }
     return losers;
   }
 
+  void remember_branches(const Victim& victim) {
+    const Cost amount = job_.steps(forcing_.branch_memory);
+    for_each_branch_not_in(victim.before, {victim.draft.branches()}, [&](const Branch& branch) {
+      for (const Node node : branch.path->nodes) wiring_.space().add_history(node, amount);
+    });
+  }
+
   Job& job_;
   Wiring& wiring_;
   const Tuning& tuning_;
+  Forcing forcing_ = forcing_for(wiring_);
   std::uint64_t best_work_ = 0;  // when the last goal was met
   int next_goal_ = 0;
 };

@@ -66,6 +66,7 @@ struct Tuning {
   double max_pressure = 100;
   double history = 0.5;  ///< added to a node in each pass that finds it in conflict
   double patience = 1;   ///< scales the work spent without progress before negotiation and repair give up
+  double endgame = 1;    ///< scales repair's patience again for the last few connections
   double polish = 1;     ///< scales the work spent on tidying
 };
 

@@ -87,8 +87,13 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
            .via = std::max<Cost>(cost(costs.via), 1)});
     }
   }
-  tuning_ = {
-      .step = kStep, .weight = 1.15, .crowded_weight = 1.15, .gentle_growth = 1.03, .history = 0.15, .patience = 2};
+  tuning_ = {.step = kStep,
+             .weight = 1.15,
+             .crowded_weight = 1.15,
+             .gentle_growth = 1.03,
+             .history = 0.15,
+             .patience = 2,
+             .endgame = 2};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
   tuning_.first_pressure = 0.3 * detour;
