@@ -80,7 +80,9 @@ Tuning tuning_for(const Layout& layout) {
           .max_pressure = (planar ? 50 : 150) * pitch,
           .history = planar ? 4 : 0.15,
           .endgame = planar && pitch < 3 ? 15.0 : 1,  // attempts are dear there, and a finer lattice adds little
-          .polish = 0.1};
+          .polish = 0.1,
+          .batches = planar ? 16U : 4U,
+          .least_batch = planar ? 1U : 6U};
 }
 
 }  // namespace gridroute::pcb

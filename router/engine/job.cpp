@@ -8,7 +8,6 @@
 namespace gridroute {
 namespace {
 
-constexpr std::size_t kBatchesInPass = 16;
 constexpr std::size_t kLargestBatch = 4096;
 constexpr double kPatiencePerConnection = 25'000;
 constexpr int kPatientConnections = 160;
@@ -64,7 +63,9 @@ double Job::patience() const {
 }
 
 void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Referee& referee) {
-  const std::size_t batch_size = std::clamp<std::size_t>(nets.size() / kBatchesInPass, 1, kLargestBatch);
+  const std::size_t least = std::min(nets.size() / 2, tuning().least_batch);
+  const std::size_t batch_size =
+      std::clamp<std::size_t>(std::max(nets.size() / tuning().batches, least), 1, kLargestBatch);
   const std::uint64_t seed = random_.next();
   std::vector<NetId> batch;
   std::vector<std::optional<Tree>> plans;

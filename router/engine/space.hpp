@@ -68,6 +68,10 @@ struct Tuning {
   double patience = 1;   ///< scales the work spent without progress before negotiation and repair give up
   double endgame = 1;    ///< scales repair's patience again for the last few connections
   double polish = 1;     ///< scales the work spent on tidying
+  /// The batches in a pass, and the nets in one if there are twice as many. Larger batches keep threads busier, which
+  /// matters where searches are long, but more of their plans clash.
+  std::size_t batches = 16;
+  std::size_t least_batch = 1;
 };
 
 template <class S>
