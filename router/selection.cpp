@@ -65,9 +65,12 @@ std::vector<bool> select_layers(const RouteOptions& options, std::span<const std
   return selected;
 }
 
+bool is_plain(Algorithm algorithm) {
+  return algorithm == Algorithm::astar || algorithm == Algorithm::lee || algorithm == Algorithm::dijkstra;
+}
+
 void require_plain_search(const SearchOptions& search, std::string_view designs) {
-  if (search.algorithm != Algorithm::astar && search.algorithm != Algorithm::lee &&
-      search.algorithm != Algorithm::dijkstra) {
+  if (!is_plain(search.algorithm)) {
     throw InputError(
         fmt::format("{} does not route {}; use astar, lee or dijkstra", name_of(search.algorithm), designs));
   }

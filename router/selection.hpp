@@ -20,6 +20,9 @@ std::vector<bool> select_nets(const RouteOptions& options, std::span<const std::
 /// Which layers `layers` allows. Throws InputError for an unknown name or a count out of range.
 std::vector<bool> select_layers(const RouteOptions& options, std::span<const std::string> names);
 
+/// Whether the engine runs this algorithm itself, on any space and at any prices.
+bool is_plain(Algorithm algorithm);
+
 /// Throws InputError for a search that only grids have. `designs` names the kind, as in "boards".
 void require_plain_search(const SearchOptions& search, std::string_view designs);
 

@@ -2,7 +2,6 @@
 
 // Routing some nets of a board with the engine, from the lattice to checked copper.
 
-#include <chrono>
 #include <map>
 #include <memory>
 #include <string>
@@ -12,6 +11,7 @@
 #include "router/engine/tree.hpp"
 #include "router/observer.hpp"
 #include "router/options.hpp"
+#include "router/stopwatch.hpp"
 
 namespace gridroute::pcb {
 
@@ -24,11 +24,9 @@ struct Run {
   LayerMask layers = 0;
   int restarts = 0;  ///< each brings another seed and another lattice
   std::uint64_t expanded = 0;
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  Stopwatch stopwatch{};
 
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  }
+  [[nodiscard]] double seconds() const { return stopwatch.seconds(); }
   [[nodiscard]] bool stopped() const {
     return observer.stop.stop_requested() || (options.time_limit && seconds() >= *options.time_limit);
   }

@@ -167,8 +167,8 @@ class Negotiation {
   void raise_pressure() {
     const double haste = static_cast<double>(job_.work() - last_work_) / (kWorkPerDoubling * job_.effort());
     last_work_ = job_.work();
-    const double growth = std::min(std::max(1 + haste, passes_ ? tuning_.pressure_growth : tuning_.gentle_growth),
-                                   tuning_.pressure_growth);
+    const double paced = std::min(std::max(1 + haste, tuning_.gentle_growth), tuning_.pressure_growth);
+    const double growth = passes_ ? tuning_.pressure_growth : paced;
     pressure_ = std::min(pressure_ * growth, ceiling_);
   }
 

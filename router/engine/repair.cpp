@@ -58,7 +58,7 @@ class Repair {
     const int open = wiring_.wanted();
     const double patience =
         job_.patience() * std::min(1 + (open - 1) / 8.0, 4.0) * (open <= kLastFew ? tuning_.endgame : 1);
-    return wiring_.wanted() > 0 && static_cast<double>(job_.work() - best_work_) < patience && !job_.must_stop();
+    return open > 0 && static_cast<double>(job_.work() - best_work_) < patience && !job_.must_stop();
   }
 
   /// Where hundreds are open, one fewer is no reason to go on.

@@ -48,8 +48,6 @@ void Router::rip_up(NetId net, const Window& window) {
   set_tree(net, Draft(old, job_->wiring().terminals(net), cuts).finish());
 }
 
-void Router::drop_conflicts() { gridroute::drop_conflicts(job_->wiring(), job_->wiring().nets()); }
-
 int Router::open_connections() const { return job_->wiring().open(); }
 int Router::open_connections(NetId net) const { return job_->wiring().open(net); }
 int Router::possible_connections() const { return job_->wiring().wanted(); }

@@ -34,12 +34,10 @@ class Router {
   void tidy();
 
   [[nodiscard]] const Tree& tree(NetId net) const;
-  /// Adopts wiring from elsewhere, such as a coarser lattice. Call drop_conflicts() afterwards if it may have any.
+  /// Adopts wiring from elsewhere, such as a coarser lattice. It must be free of conflicts.
   void set_tree(NetId net, Tree tree);
   /// Removes the net's branches that have a node in the window.
   void rip_up(NetId net, const Window& window);
-  /// Removes branches until the space finds no conflict.
-  void drop_conflicts();
 
   [[nodiscard]] int open_connections() const;
   [[nodiscard]] int open_connections(NetId net) const;

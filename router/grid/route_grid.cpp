@@ -34,7 +34,7 @@ bool has_wires(const GridDesign& design) {
 
 void require_negotiable(const SearchOptions& search) {
   const Algorithm algorithm = search.algorithm;
-  if (algorithm != Algorithm::astar && algorithm != Algorithm::lee && algorithm != Algorithm::dijkstra) {
+  if (!is_plain(algorithm)) {
     throw InputError(fmt::format(
         "{} cannot follow the prices that negotiation changes at every step; use astar, or --strategy sequential",
         name_of(algorithm)));
