@@ -51,7 +51,7 @@ endfunction()
 
 gridroute_library(netlist Boost::headers yaml-cpp PkgConfig::Clipper)
 gridroute_library(router gridroute_netlist TBB::tbb)
-gridroute_library(render gridroute_netlist PkgConfig::PangoCairo PkgConfig::Deflate)
+gridroute_library(render gridroute_netlist PkgConfig::PangoCairo PkgConfig::Deflate ${CMAKE_DL_LIBS})
 gridroute_library(api gridroute_router gridroute_render)
 target_compile_definitions(gridroute_api PRIVATE GRIDROUTE_VERSION="${PROJECT_VERSION}")
 set_target_properties(gridroute_api PROPERTIES EXPORT_NAME gridroute)

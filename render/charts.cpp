@@ -7,6 +7,8 @@
 
 #include "render/legend.hpp"
 
+#include "render/deferred.hpp"
+
 namespace gridroute {
 namespace {
 

@@ -8,6 +8,8 @@
 #include "render/raster.hpp"
 #include "render/scene_index.hpp"
 
+#include "render/deferred.hpp"
+
 namespace gridroute {
 namespace {
 

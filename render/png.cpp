@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "render/deferred.hpp"
+
 namespace gridroute {
 namespace {
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "render/deferred.hpp"
+
 namespace gridroute {
 namespace {
 
