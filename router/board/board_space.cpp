@@ -1,5 +1,7 @@
 #include "router/board/board_space.hpp"
 
+#include "router/board/open_ground.hpp"
+
 namespace gridroute::pcb {
 namespace {
 
@@ -24,6 +26,7 @@ BoardSpace::BoardSpace(Layout layout)
   for (int gauge = 0; gauge < std::ssize(gates_); ++gauge) {
     if (layout_.rules.gauges()[gauge].is_via()) continue;
     gates_[gauge] = find_gates(gauge, layout_.lattice, layout_.rules, fixed_, maps_, layout_.lanes);
+    mark_open_ground(gauge, extent(), maps_);
   }
   const PolygonIndex outline(layout_.board->outline);
   for (NetId net = 0; net < net_count(); ++net) {
@@ -45,6 +48,7 @@ void BoardSpace::find_accesses(NetId net, const PolygonIndex& outline) {
   for (const Island& island : layout_.islands[net]) {
     std::vector<Access>& accesses = accesses_[net].emplace_back();
     for (const BoardItem item : island.items) add_accesses(setting, net, item, layout_.troubled[net], accesses);
+    for (const Access& access : accesses) maps_.at(layout_.rules.of(net).track, access.node).passed = 0;
     if (island.pours.empty()) continue;
     std::vector<int> other_pads;
     for (const Island& other : layout_.islands[net]) {

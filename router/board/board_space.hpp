@@ -44,6 +44,7 @@ class BoardSpace {
   [[nodiscard]] BoardView view(NetId net, Purpose purpose) const {
     return {parts(), net, costs_[static_cast<std::size_t>(purpose)], via_layers_[net]};
   }
+  [[nodiscard]] StridingView rough_view(NetId net, Purpose purpose) const { return StridingView(view(net, purpose)); }
 
   [[nodiscard]] int room(const Window& tile) const;
 

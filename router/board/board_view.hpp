@@ -25,7 +25,8 @@ struct StepCosts {
   Cost history = kHistoryUnit;  ///< for each unit of it
 };
 
-/// The lattice as one net sees it. A move is a heading, kGate plus a heading, or kVia plus the layer that a via left.
+/// The lattice as one net sees it. A move is a heading, kStride or kGate plus a heading, or kVia plus the layer that a
+/// via left.
 class BoardView {
  public:
   struct Parts {
@@ -58,31 +59,7 @@ class BoardView {
 
   template <class Visit>
   void for_each_step(Node node, Move arrived, Visit&& visit) const {
-    const std::ptrdiff_t spot = node.y * width_ + node.x;
-    const Site* here = tracks_ + node.layer * area_ + spot;
-    const auto step = [&](int heading, Cost turn) {
-      const Site site = here[offsets_[heading]];
-      if (!site.admits(owner_) || (here->cut_edges >> heading & 1U) != 0) return false;
-      const bool overlap = site.claim.foreign(key_);
-      visit(Step{node_at(node.x + kEast[heading], node.y + kNorth[heading], node.layer), static_cast<Move>(heading),
-                 steps_[node.layer][heading] + turn + site.marginal * marginal_, site.history * history_, overlap});
-      return !overlap;
-    };
-    if (arrived < kVia) {
-      // A right angle is of use only where two half turns are not to be had.
-      for (const int side : {1, -1}) {
-        if (!step(turned(arrived, side), bend_)) step(turned(arrived, 2 * side), right_angle_);
-      }
-      step(turned(arrived, 0), 0);
-    } else {
-      for (int heading = 0; heading < kHeadings; ++heading) step(heading, 0);
-    }
-    if (here->gate) [[unlikely]] {
-      for (int heading = 0; heading < kHeadings; heading += 2) {
-        if (const Step through = gate_step(node, arrived, heading); through.move != kNoMove) visit(through);
-      }
-    }
-    if ((arrived < kVia || arrived == kNoMove) && has_layer(via_layers_, node.layer)) for_each_via(node, spot, visit);
+    for_each_move<false>(node, arrived, visit);
   }
 
   [[nodiscard]] Node step_back(Node node, Move move) const {
@@ -105,12 +82,53 @@ class BoardView {
   }
   [[nodiscard]] Cost history(const Access& access) const { return site_of(access.node).history * history_; }
 
+ protected:
+  static constexpr Move kStride = kHeadings;
+  static constexpr Move kGate = 2 * kHeadings;
+  static constexpr Move kVia = 3 * kHeadings;
+
+  template <bool kStriding, class Visit>
+  void for_each_move(Node node, Move arrived, Visit&& visit) const {
+    const std::ptrdiff_t spot = node.y * width_ + node.x;
+    const Site* here = tracks_ + node.layer * area_ + spot;
+    const auto step = [&](int heading, Cost turn) {
+      Site site = here[offsets_[heading]];
+      if (!site.admits(owner_) || (here->cut_edges >> heading & 1U) != 0) return false;
+      unsigned overlap = site.claim.foreign(key_);
+      Cost history = site.history;
+      int length = 1;
+      if (kStriding && site.passed) {
+        length = 2;
+        site = here[2 * offsets_[heading]];
+        if (site.passed) return true;
+        overlap += site.claim.foreign(key_);
+        history += site.history;
+      }
+      visit(Step{node_at(node.x + length * kEast[heading], node.y + length * kNorth[heading], node.layer),
+                 static_cast<Move>(heading + (length - 1) * kStride),
+                 length * steps_[node.layer][heading] + turn + site.marginal * marginal_, history * history_, overlap});
+      return overlap == 0;
+    };
+    if (arrived < kVia) {
+      // A right angle is of use only where two half turns are not to be had.
+      for (const int side : {1, -1}) {
+        if (!step(turned(arrived, side), bend_)) step(turned(arrived, 2 * side), right_angle_);
+      }
+      step(turned(arrived, 0), 0);
+    } else {
+      for (int heading = 0; heading < kHeadings; ++heading) step(heading, 0);
+    }
+    if (here->gate) [[unlikely]] {
+      for (int heading = 0; heading < kHeadings; heading += 2) {
+        if (const Step through = gate_step(node, arrived, heading); through.move != kNoMove) visit(through);
+      }
+    }
+    if ((arrived < kVia || arrived == kNoMove) && has_layer(via_layers_, node.layer)) for_each_via(node, spot, visit);
+  }
+
  private:
   /// A via is in the way of more than a step of track is.
   static constexpr unsigned kViaOverlap = 3;
-
-  static constexpr Move kGate = kHeadings;
-  static constexpr Move kVia = 2 * kHeadings;
 
   [[nodiscard]] const Site& site_of(Node node) const { return tracks_[node.layer * area_ + node.y * width_ + node.x]; }
   [[nodiscard]] int gate_length(Node node, int heading) const;
@@ -149,6 +167,18 @@ class BoardView {
   Cost via_;
   Cost marginal_;
   Cost history_;
+};
+
+/// The same, with strides over open ground; see open_ground.hpp.
+class StridingView : public BoardView {
+ public:
+  explicit StridingView(const BoardView& view) : BoardView(view) {}
+
+  template <class Visit>
+  void for_each_step(Node node, Move arrived, Visit&& visit) const {
+    for_each_move<true>(node, arrived, visit);
+  }
+  [[nodiscard]] static int steps_in(Move move) { return move >= kStride && move < kGate ? 2 : 1; }
 };
 
 /// Calls `visit(probe)` for each piece of the stub that leads to `node`.

@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "router/board/shed_vias.hpp"
 #include "router/board/tighten.hpp"
 #include "router/engine/router.hpp"
 
@@ -101,7 +100,6 @@ Outcome Session::solve() {
     attempt_->router.negotiate();
     attempt_->router.repair();
     refine();
-    if (attempt_->router.open_connections() == 0) shed_vias(attempt_->space, attempt_->router, attempt_->options);
     attempt_->router.tidy();
   } else {
     attempt_->router.sequential();

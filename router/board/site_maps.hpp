@@ -19,13 +19,14 @@ inline bool is_gate(Node from, Node to) { return std::abs(from.x - to.x) > 1 || 
 struct Site {
   using Owner = std::uint16_t;
   static constexpr Owner kFree = 0;
-  static constexpr Owner kClosed = 0x3FFF;
+  static constexpr Owner kClosed = 0x1FFF;
   static constexpr Owner owner_of(NetId net) { return net == kNoNet ? kClosed : net % (kClosed - 1) + 1; }
 
   Claim claim;             ///< the nets whose paths are too near
-  Owner owner : 14;        ///< the one net that fixed copper allows here, if not all or none
+  Owner owner : 13;        ///< the one net that fixed copper allows here, if not all or none
   Owner marginal : 1;      ///< nearer to an edge or a hole than is preferred
   Owner gate : 1;          ///< one starts here; see gates.hpp
+  Owner passed : 1;        ///< a stride goes on through it; see open_ground.hpp
   std::uint8_t cut_edges;  ///< a bit for each heading in which the step grazes a fixed corner
   std::uint8_t history;
 

@@ -22,12 +22,15 @@ struct Style {
   Cost history;      ///< a factor
 };
 
+/// Whether negotiation goes for few vias rather than for room.
+bool roams(const Layout& layout) { return layout.lattice.extent().layers > 1 && !layout.crowded; }
+
 /// Dear vias and no preferred direction give the tidiest copper. Cheap vias and a strong direction for each layer fit
 /// the most tracks in.
 Style style_for(const Layout& layout, Purpose purpose) {
   if (purpose == Purpose::repair) return {8, 0.15, 1.5, 3};
-  if (purpose != Purpose::negotiate) return {40, 0.2, 0, 1};
-  return layout.crowded ? Style{15, 0.15, 0.4, 3} : Style{50, 0.15, 0, 1};
+  if (purpose != Purpose::negotiate) return {45, 0.2, 0, 1};
+  return layout.crowded ? Style{15, 0.15, 0.4, 3} : Style{45, 0.25, 0, roams(layout) ? 4U : 1U};
 }
 
 }  // namespace
@@ -69,18 +72,20 @@ Tuning tuning_for(const Layout& layout) {
   const double pitch = steps_per_pitch(layout);
   // On one layer no crossing can be stepped over. Only a long way round settles it, and history must push paths there.
   const bool planar = layout.lattice.extent().layers == 1;
+  const bool roaming = roams(layout);
   return {.step = kStep,
           .reach = static_cast<int>(reach / layout.lattice.pitch()) + 3,
           .margin = static_cast<int>((planar ? 40 : 10) * pitch),
           .mend = static_cast<int>(8 * pitch),
-          .weight = 1.4,
+          .weight = roaming ? 1.2 : 1.4,
           .tidy_weight = 1.1,
-          .first_pressure = 5 * pitch,
-          .gentle_growth = 1.12,
+          .first_pressure = (roaming ? 2 : 5) * pitch,
+          .gentle_growth = roaming ? 1.2 : 1.12,
           .max_pressure = (planar ? 50 : 150) * pitch,
           .history = planar ? 4 : 0.15,
           .endgame = planar && pitch < 3 ? 15.0 : 1,  // attempts are dear there, and a finer lattice adds little
           .polish = 0.1,
+          .roams = roaming,
           .batches = planar ? 16U : 4U,
           .least_batch = planar ? 1U : 6U};
 }

@@ -107,7 +107,8 @@ Tuning ChipSpace::tuning() const {
           .first_pressure = 4,
           .history = 0.25,
           .patience = 2,
-          .polish = 0.1};
+          .polish = 0.1,
+          .changes_at_once = true};
 }
 
 void ChipSpace::claim(NetId net, const Path& path, bool add) {
@@ -136,8 +137,8 @@ void ChipSpace::claim(const LayerPiece& metal, Claim::Key key, bool add) {
   const bool is_cut = chip_.layers[metal.layer].cut;
   for_each_stub_near(metal, [&](const Piece& piece, Stub stub) {
     StubState& state = stub_states_[stub];
-    add ? state.claim.add(key) : state.claim.remove(key);
-    if (is_cut && piece.box != metal.piece.box) state.cuts += add ? 1 : -1;
+    state.claim.change_atomically(key, add);
+    if (is_cut && piece.box != metal.piece.box) add_atomically(state.cuts, add ? 1 : -1);
   });
 }
 

@@ -122,7 +122,7 @@ class ChipView {
   const Line* y_lines_;
   const Cost* x_costs_;
   const Cost* y_costs_;
-  const Site* sites_;
+  SparseArray<Site>::Reader sites_;
   const std::uint8_t* blocked_;
   const StubState* stubs_;
   std::ptrdiff_t width_;

@@ -7,10 +7,8 @@ constexpr std::uint32_t kTileSide = 16;
 
 }  // namespace
 
-Sites::Sites(const Tracks& tracks, const Obstacles& obstacles, Workers& workers) : tracks_(tracks) {
-  const std::size_t count = assign_offsets();
-  sites_ = ZeroedArray<Site>(count);
-  blocked_ = ZeroedArray<std::uint8_t>(count);
+Sites::Sites(const Tracks& tracks, const Obstacles& obstacles, Workers& workers)
+    : tracks_(tracks), blocked_(assign_offsets()), sites_(blocked_.size()) {
   link_lines(tracks.xs, &Level::xs, &Offsets::x, x_costs_, x_lines_);
   link_lines(tracks.ys, &Level::ys, &Offsets::y, y_costs_, y_lines_);
   workers.for_each(tracks.levels.size(),
@@ -120,17 +118,18 @@ void Sites::reserve(const LayerPiece& metal) {
   if (index < 0) return;
   const Level& level = tracks_.levels[index];
   for_each_near(index, metal.layer, metal.piece, level.via_type < 0 ? level.square : level.lower_pad,
-                [&](std::uint32_t site, Point) { sites_[site].toll = kReservedCost; });
+                [&](std::uint32_t site, Point) { sites_.to_write(site).toll = kReservedCost; });
 }
 
 void Sites::claim(const LayerPiece& metal, Claim::Key key, bool add) {
   const int layer = metal.layer;
   const Piece& piece = metal.piece;
-  const auto change = [&](Claim& claim) { add ? claim.add(key) : claim.remove(key); };
-  const auto deny_via = [&](std::uint32_t site, Point) { change(sites_[site].via); };
+  const auto change = [&](Claim& claim) { claim.change_atomically(key, add); };
+  const auto deny_via = [&](std::uint32_t site, Point) { change(sites_.to_write(site).via); };
   if (const int index = tracks_.level_of[layer]; index >= 0) {
     const Level& level = tracks_.levels[index];
-    for_each_near(index, layer, piece, level.square, [&](std::uint32_t site, Point) { change(sites_[site].wire); });
+    for_each_near(index, layer, piece, level.square,
+                  [&](std::uint32_t site, Point) { change(sites_.to_write(site).wire); });
     if (level.via_type >= 0) for_each_near(index, layer, piece, level.lower_pad, deny_via);
     if (index > 0 && tracks_.levels[index - 1].via_type >= 0) {
       for_each_near(index - 1, layer, piece, tracks_.levels[index - 1].upper_pad, deny_via);
@@ -139,8 +138,8 @@ void Sites::claim(const LayerPiece& metal, Claim::Key key, bool add) {
              below >= 0 && tracks_.levels[below].via_type >= 0) {
     const Piece& cut = tracks_.levels[below].cut.piece;
     for_each_near(below, layer, piece, cut, [&](std::uint32_t site, Point at) {
-      change(sites_[site].via);
-      if (cut.box + at != piece.box) sites_[site].cuts += add ? 1 : -1;
+      change(sites_.to_write(site).via);
+      if (cut.box + at != piece.box) add_atomically(sites_.to_write(site).cuts, add ? 1 : -1);
     });
   }
 }

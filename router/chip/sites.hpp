@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "router/chip/obstacles.hpp"
+#include "router/chip/sparse_array.hpp"
 #include "router/chip/tracks.hpp"
 #include "router/engine/claim.hpp"
 #include "router/engine/zeroed_array.hpp"
@@ -50,15 +51,15 @@ class Sites {
   /// The cost from the first line to each.
   [[nodiscard]] const Cost* x_costs() const { return x_costs_.data(); }
   [[nodiscard]] const Cost* y_costs() const { return y_costs_.data(); }
-  [[nodiscard]] const Site* sites() const { return sites_.data(); }
+  [[nodiscard]] SparseArray<Site>::Reader sites() const { return sites_.reader(); }
   [[nodiscard]] const std::uint8_t* blocked() const { return blocked_.data(); }
 
   [[nodiscard]] std::uint32_t index(Node node) const {
     return x_lines_[node.layer * x_costs_.size() + node.x].offset +
            y_lines_[node.layer * y_costs_.size() + node.y].offset;
   }
-  Site& operator[](Node node) { return sites_[index(node)]; }
-  const Site& operator[](Node node) const { return sites_[index(node)]; }
+  Site& operator[](Node node) { return sites_.to_write(index(node)); }
+  const Site& operator[](Node node) const { return sites()[index(node)]; }
 
   /// Claims or frees the sites that a piece of a net's metal denies to other nets.
   void claim(const LayerPiece& metal, Claim::Key key, bool add);
@@ -88,8 +89,8 @@ class Sites {
   std::vector<Cost> y_costs_;
   std::vector<Line> x_lines_;
   std::vector<Line> y_lines_;
-  ZeroedArray<Site> sites_;
   ZeroedArray<std::uint8_t> blocked_;
+  SparseArray<Site> sites_;
 };
 
 }  // namespace gridroute::chip

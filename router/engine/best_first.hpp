@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace gridroute {
@@ -50,23 +51,15 @@ class BucketQueue {
   [[nodiscard]] std::uint32_t level() const { return lowest_; }
 
   void push(std::uint32_t key, State state) {
-    if (key >= heads_.size()) [[unlikely]] {
+    if (key >= keys_ || free_ == slots_) [[unlikely]] {
       key = make_room(key);
     }
-    std::uint64_t& word = filled_[key / 64];
-    const std::uint64_t bit = std::uint64_t{1} << (key % 64);
-    if (used_ == entries_.size()) [[unlikely]] {
-      entries_.resize(2 * used_ + 1024);
-    }
-    const bool reuse = free_ != kEnd;
-    const std::uint32_t slot = reuse ? free_ : used_;
-    used_ += static_cast<std::uint32_t>(!reuse);
-    free_ = reuse ? entries_[slot].next : kEnd;
-    entries_[slot] = {state, (word & bit) != 0 ? heads_[key] : kEnd};
+    const std::uint32_t slot = free_;
+    free_ = entries_[slot].next;
+    entries_[slot] = {state, heads_[key]};
     heads_[key] = slot;
-    word |= bit;
+    filled_[key / 64] |= std::uint64_t{1} << (key % 64);
     lowest_ = std::min(lowest_, key);
-    highest_ = std::max(highest_, key);
     ++size_;
   }
 
@@ -85,10 +78,15 @@ class BucketQueue {
   }
 
   void clear() {
-    if (size_ != 0) std::fill(filled_.begin() + lowest_ / 64, filled_.begin() + highest_ / 64 + 1, 0);
+    for (std::uint32_t word = lowest_ / 64; size_ != 0; ++word) {
+      for (std::uint64_t keys = std::exchange(filled_[word], 0); keys != 0; keys &= keys - 1) {
+        for (std::uint32_t slot = std::exchange(heads_[word * 64 + std::countr_zero(keys)], kEnd); slot != kEnd;
+             --size_) {
+          slot = std::exchange(entries_[slot].next, std::exchange(free_, slot));
+        }
+      }
+    }
     lowest_ = kMaxKey;
-    free_ = kEnd;
-    highest_ = size_ = used_ = 0;
   }
 
  private:
@@ -99,21 +97,24 @@ class BucketQueue {
     std::uint32_t next;
   };
 
-  std::uint32_t make_room(std::uint32_t key) {
+  [[gnu::noinline]] std::uint32_t make_room(std::uint32_t key) {
     key = std::min(key, kMaxKey);
-    heads_.resize(std::max<std::size_t>(std::bit_ceil(key + 1), 64));
-    filled_.resize(heads_.size() / 64);
+    keys_ = std::max({keys_, std::bit_ceil(key + 1), 64U});
+    heads_.resize(keys_, kEnd);
+    filled_.resize(keys_ / 64);
+    for (const std::uint32_t wanted = free_ == slots_ ? slots_ + 1024 : 0; slots_ < wanted;)
+      entries_.push_back({{}, ++slots_});
     return key;
   }
 
-  std::vector<Entry> entries_;
-  std::vector<std::uint32_t> heads_;   // valid where `filled_` has the key's bit
+  std::vector<Entry> entries_;         // a list for each key, and one of free slots
+  std::vector<std::uint32_t> heads_;   // by key
   std::vector<std::uint64_t> filled_;  // a bit for each key
+  std::uint32_t keys_ = 0;
+  std::uint32_t slots_ = 0;
+  std::uint32_t free_ = 0;  // popped entries are used again while they are in the cache
   std::uint32_t lowest_ = kMaxKey;
-  std::uint32_t highest_ = 0;
   std::uint32_t size_ = 0;
-  std::uint32_t used_ = 0;
-  std::uint32_t free_ = kEnd;  // popped entries are used again while they are in the cache
 };
 
 }  // namespace gridroute

@@ -1,10 +1,18 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <type_traits>
 
 #include "netlist/verdict.hpp"
 
 namespace gridroute {
+
+/// For a count that several threads change at once, and none reads meanwhile.
+template <class Count>
+void add_atomically(Count& count, std::type_identity_t<Count> amount) {
+  std::atomic_ref(count).fetch_add(amount, std::memory_order_relaxed);
+}
 
 /// Which nets' paths claim a site, in four bytes: a count, and a sum of the nets' keys. A net may claim a site many
 /// times. The site is all its own if the sum is the count times its key; several other nets mimic that once in 16
@@ -23,6 +31,10 @@ class Claim {
 
   void add(Key key) { sum_ += static_cast<std::uint32_t>(key); }
   void remove(Key key) { sum_ -= static_cast<std::uint32_t>(key); }
+  /// Either of the two, where other threads may be doing the same. It takes longer.
+  void change_atomically(Key key, bool add) {
+    add_atomically(sum_, add ? static_cast<std::uint32_t>(key) : -static_cast<std::uint32_t>(key));
+  }
 
   [[nodiscard]] bool empty() const { return sum_ == 0; }
   /// Whether any net but this one has a claim.

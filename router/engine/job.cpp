@@ -1,14 +1,16 @@
 #include "router/engine/job.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <bit>
 
 #include "router/engine/conflicts.hpp"
 
 namespace gridroute {
 namespace {
 
+constexpr std::size_t kLargeBatch = 64;
 constexpr std::size_t kLargestBatch = 4096;
+constexpr std::size_t kCommitsWorthSharing = 16;
 constexpr double kPatiencePerConnection = 25'000;
 constexpr int kPatientConnections = 160;
 constexpr double kHeaviestWeight = 100;
@@ -33,7 +35,12 @@ std::vector<SketchLine> sketch(const Wiring& wiring) {
 }  // namespace
 
 Job::Job(AnySpace& space, const RouteOptions& options, const Observer& observer)
-    : options_(options), observer_(observer), wiring_(space), workers_(options.threads), random_(options.seed) {
+    : options_(options),
+      observer_(observer),
+      wiring_(space),
+      workers_(options.threads),
+      random_(options.seed),
+      last_work_(space.net_count()) {
   space.set_workers(workers_.count());
   for (int worker = 0; worker < workers_.count(); ++worker) {
     joiners_.emplace_back(wiring_, [&space, worker](const Query& query) { return space.search(query, worker); });
@@ -66,35 +73,51 @@ void Job::reroute(std::span<const NetId> nets, const Planner& plan, const Refere
   const std::size_t least = std::min(nets.size() / 2, tuning().least_batch);
   const std::size_t batch_size =
       std::clamp<std::size_t>(std::max(nets.size() / tuning().batches, least), 1, kLargestBatch);
-  const std::uint64_t seed = random_.next();
-  std::vector<NetId> batch;
-  std::vector<std::optional<Tree>> plans;
+  std::vector<Task> batch;
   for (std::size_t first = 0; first < nets.size() && !must_stop(); first += batch_size) {
-    const auto rest = nets.subspan(first, std::min(batch_size, nets.size() - first));
-    batch.assign(rest.begin(), rest.end());
-    if (batch.size() > 64) {  // Neighbours in turn find the cache warm.
-      std::ranges::sort(batch, {}, [&](NetId net) {
-        const Window& pin = wiring_.terminal_box(net, 0);
-        return std::tuple(pin.y0 / 128, pin.x0, net);
-      });
-    }
-    plans.assign(batch.size(), std::nullopt);
+    batch.clear();
+    for (const NetId net : nets.subspan(first, std::min(batch_size, nets.size() - first))) batch.push_back({net});
+    arrange(batch);
     workers_.for_each(batch.size(), [&](std::size_t index, int worker) {
-      Random random(seed + batch[index]);
-      if (index == 0 || !must_stop()) plans[index] = plan(batch[index], joiners_[worker], random);
+      if (index > 0 && must_stop()) return;
+      Task& task = batch[index];
+      const std::uint64_t before = joiners_[worker].work();
+      task.plan = plan(task.net, joiners_[worker]);
+      last_work_[task.net] = joiners_[worker].work() - before;
     });
-    for (std::size_t index = 0; index < batch.size(); ++index) {
-      if (!plans[index]) continue;
-      if (referee) wiring_.begin_trial();
-      wiring_.commit(batch[index], std::move(*plans[index]));
-      if (!referee) continue;
-      const bool legal = !trial_has_conflicts(wiring_);
-      legal ? wiring_.keep_trial() : wiring_.roll_back();
-      referee(batch[index], legal);
-    }
+    commit(batch, referee);
     if (batch_size > 1)
       report(progress_.stage, progress_.pass, progress_.pass == 1 ? wiring_.open() : progress_.unsettled);
   }
+}
+
+void Job::group_by_work(std::vector<NetId>& nets) const {
+  std::ranges::stable_sort(nets, {}, [&](NetId net) { return std::bit_width(last_work_[net]) / 2; });
+}
+
+/// In a large batch, neighbours in turn find the cache warm. In a small one, the slowest should not be the last to
+/// start.
+void Job::arrange(std::vector<Task>& batch) const {
+  for (Task& task : batch) {
+    const Window& pin = wiring_.terminal_box(task.net, 0);
+    task.rank = batch.size() > kLargeBatch ? std::int64_t{pin.y0 / 128} * (1 << 24) + pin.x0
+                                           : -static_cast<std::int64_t>(last_work_[task.net]);
+  }
+  std::ranges::sort(batch, {}, [](const Task& task) { return std::pair(task.rank, task.net); });
+}
+
+void Job::commit(std::vector<Task>& batch, const Referee& referee) {
+  const auto commit_one = [&](std::size_t index, int) {
+    Task& task = batch[index];
+    if (!task.plan) return;
+    if (referee) wiring_.begin_trial();
+    wiring_.commit(task.net, std::move(*task.plan));
+    if (!referee) return;
+    const bool legal = !trial_has_conflicts(wiring_);
+    legal ? wiring_.keep_trial() : wiring_.roll_back();
+    referee(task.net, legal);
+  };
+  workers_.for_each(batch.size(), commit_one, !referee && wiring_.commits_at_once() ? kCommitsWorthSharing : SIZE_MAX);
 }
 
 std::uint64_t Job::expanded() const {

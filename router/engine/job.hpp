@@ -20,7 +20,7 @@ namespace gridroute {
 class Job {
  public:
   /// A new tree for a net, or none. It may read the wiring but not change it.
-  using Planner = std::function<std::optional<Tree>(NetId, Joiner&, Random&)>;
+  using Planner = std::function<std::optional<Tree>(NetId, Joiner&)>;
   /// Learns whether a plan was kept, or was undone because it conflicts once it is in place.
   using Referee = std::function<void(NetId, bool kept)>;
 
@@ -49,6 +49,8 @@ class Job {
   /// A batch is a small share of the nets, so that few plans clash, and does not depend on the number of threads.
   /// Without a referee, plans may overlap.
   void reroute(std::span<const NetId> nets, const Planner& plan, const Referee& referee = {});
+  /// Brings the nets together that last took about as long to plan, so that no batch waits for a single slow one.
+  void group_by_work(std::vector<NetId>& nets) const;
 
   [[nodiscard]] std::uint64_t expanded() const;
   /// The clock that stages give up by. It counts expansions and the like, so that runs repeat.
@@ -62,6 +64,15 @@ class Job {
   void report(std::string_view stage, int pass, int unsettled);
 
  private:
+  struct Task {
+    NetId net;
+    std::int64_t rank = 0;
+    std::optional<Tree> plan{};
+  };
+
+  void arrange(std::vector<Task>& batch) const;
+  void commit(std::vector<Task>& batch, const Referee& referee);
+
   RouteOptions options_;
   Observer observer_;
   Stopwatch stopwatch_;
@@ -69,6 +80,7 @@ class Job {
   Workers workers_;
   std::vector<Joiner> joiners_;
   Random random_;
+  std::vector<std::uint64_t> last_work_;  // of each net's last plan
   Progress progress_;
   std::uint64_t other_work_ = 0;
 };

@@ -48,10 +48,17 @@ class Front {
         pressure_per_step_((std::uint64_t{pressure_} << 8U) / step),
         limit_(query.prices.limit) {
     memory.open.clear();
-    for (const Access& access : targets_) least_toll_ = std::min(least_toll_, mark_target(access));
-    for (const Access& access : query.others) mark_target(access);
+    for (const Access& access : targets_) {
+      // The toll of a stub takes long to find, and matters now only if it might be the least.
+      const bool can_wait = access.stub != kNoStub && access.cost >= least_toll_;
+      const Cost toll = can_wait ? std::max<Cost>(access.cost, 1) : toll_of(access);
+      least_toll_ = std::min(least_toll_, toll);
+      mark_target(access.node, toll);
+    }
+    for (const Access& access : query.others) mark_target(access.node, access.stub != kNoStub ? 1 : toll_of(access));
     if (least_toll_ >= limit_) least_toll_ = 0;
     for (const Access& access : sources_) {
+      if (access.stub != kNoStub && access.cost + view_.estimate(access.node, aim_) >= limit_) continue;
       if (const Cost toll = toll_of(access); toll < limit_) improve(access.node, toll, kNoMove, memory.open);
     }
   }
@@ -71,16 +78,16 @@ class Front {
 
   bool close(State state) {
     Label& label = label_of(node_of(state));
-    if (label.closed()) return is_paid(state);
+    here_ = label;
     label.close();
-    return true;
+    return !here_.closed() || is_paid(state);
   }
 
-  bool is_goal(State state) { return is_paid(state) || label_of(node_of(state)).role() == Label::Role::target; }
+  bool is_goal(State state) { return is_paid(state) || here_.role() == Label::Role::target; }
 
   void expand(State state, BucketQueue<State>& open) {
     const Node node = node_of(state);
-    const Label here = label_of(node);
+    const Label here = here_;
     if (here.role() == Label::Role::toll_target) [[unlikely]] {
       const Cost cost = here.cost() + original_->toll_at(node);
       if (cost < limit_) open.push(cost, State{static_cast<std::uint64_t>(state) | kPaid});
@@ -129,13 +136,11 @@ class Front {
     return access.cost + surcharge(overlap, view_.history(access));
   }
 
-  /// Returns its toll.
-  Cost mark_target(const Access& access) {
-    const Cost toll = toll_of(access);
-    Label& label = label_of(access.node);
-    if (toll >= limit_ || (toll > 0 && label.stamp() == labels_.stamp())) return toll;
+  /// `toll` may be too low, but is 0 only if there is none.
+  void mark_target(Node node, Cost toll) {
+    Label& label = label_of(node);
+    if (toll >= limit_ || (toll > 0 && label.stamp() == labels_.stamp())) return;
     label = {labels_.stamp(), kNoLimit, kNoMove, toll == 0 ? Label::Role::target : Label::Role::toll_target};
-    return toll;
   }
 
   void improve(Node node, Cost cost, Move move, BucketQueue<State>& open) {
@@ -166,8 +171,9 @@ class Front {
     answer.nodes.reserve(64);
     answer.nodes.push_back(node);
     for (Move move = label_of(node).move(); move != kNoMove; move = label_of(node).move()) {
-      node = view_.step_back(node, move);
-      answer.nodes.push_back(node);
+      int steps = 1;
+      if constexpr (requires { view_.steps_in(move); }) steps = view_.steps_in(move);
+      for (; steps > 0; --steps) answer.nodes.push_back(node = view_.step_back(node, move));
     }
     answer.last = cheapest_at(node, sources_);
   }
@@ -191,6 +197,7 @@ class Front {
   Cost limit_;
   Cost least_toll_ = kNoLimit;  // of any target, and so a part of every estimate
   Cost level_ = 0;
+  Label here_ = Label::wall();  // of the node being expanded
   bool met_window_ = false;
 };
 
@@ -201,14 +208,17 @@ Answer search_lattice(const View& view, const Query& query, int layers, Cost ste
   const std::uint64_t head_start = 64 + 6 * static_cast<std::uint64_t>(query.from_aim.box.distance(query.to_aim.box));
   std::array<std::optional<Front<View>>, 2> fronts;
   Answer answer;
+  // The smaller aim gives the sharper estimate.
+  const auto size = [](const Aim& aim) { return aim.box.width() + aim.box.height(); };
+  const bool from_first = size(query.to_aim) <= size(query.from_aim);
   for (std::uint64_t turn = 0; answer.expanded < query.prices.budget; ++turn) {
-    const Side side = turn % 2 == 0 ? Side::from : Side::to;
+    const Side side = (turn % 2 == 0) == from_first ? Side::from : Side::to;
     auto& front = fronts[turn % 2];
     const auto& rival = fronts[1 - turn % 2];
     if (!front) front.emplace(view, query, side, layers, step, memory[turn % 2]);
     const std::uint64_t slice = std::max(head_start, answer.expanded / 4);
     const bool leads = turn < 2 || front->level() >= rival->level();
-    const SearchEnd end = front->advance(leads ? slice : slice / 4, answer);
+    const SearchEnd end = front->advance(leads ? slice : slice / 8, answer);
     if (end == SearchEnd::exhausted && !front->met_window() && query.corridor == nullptr) answer.sealed = side;
     if (end != SearchEnd::paused) break;
   }

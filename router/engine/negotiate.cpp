@@ -15,6 +15,8 @@ namespace {
 constexpr double kShareOfTime = 0.6;
 /// A design is crowded if most nets still conflict after this many times the first pass's work.
 constexpr std::uint64_t kCrowdedWork = 10;
+/// Roaming settles late, so there the overlap must also cost this many times as much as all the wire.
+constexpr double kCrowdedBill = 5;
 /// It is overfull if, after a few passes, this share of all wire still overlaps.
 constexpr double kOverfullShare = 0.4;
 constexpr int kPassesToSpread = 4;
@@ -22,19 +24,24 @@ constexpr int kPassesToSpread = 4;
 constexpr double kHopelessShare = 0.9;
 /// A pass of this much work, or more, would double the pressure, were it not for Tuning::pressure_growth.
 constexpr double kWorkPerDoubling = 1e6;
+constexpr int kRoamingMargins = 4;
+constexpr int kPassesToRevisit = 4;
+constexpr double kRetryGrowth = 1.6;
+constexpr std::size_t kFewNets = 16;
 constexpr std::uint64_t kSalvageWork = 1'000'000;
 
 class Negotiation {
  public:
-  Negotiation(Job& job, std::optional<int> passes)
-      : job_(job), passes_(passes), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(tuning_.first_pressure) {}
+  explicit Negotiation(Job& job)
+      : job_(job), wiring_(job.wiring()), tuning_(job.tuning()), pressure_(tuning_.first_pressure) {}
 
   void run() {
     route_open_connections();
     const std::uint64_t first_work = work();
-    const std::size_t most = std::max<std::size_t>(suspects_.size() / 2, 16);
-    while (!suspects_.empty() && pass_ != passes_ && !job_.must_stop(kShareOfTime)) {
-      crowded_ = crowded_ || (suspects_.size() > most && work() > kCrowdedWork * first_work);
+    const std::size_t most = std::max<std::size_t>(suspects_.size() / 2, kFewNets);
+    while (!suspects_.empty() && !job_.must_stop(kShareOfTime)) {
+      const bool overlap_is_dear = !tuning_.roams || overfull(kCrowdedBill / pressure_);
+      crowded_ = crowded_ || (suspects_.size() > most && work() > kCrowdedWork * first_work && overlap_is_dear);
       ++pass_;
       if (stalled()) {
         if (out_of_patience()) break;
@@ -42,12 +49,29 @@ class Negotiation {
       }
       if (out_of_patience() && overfull(pass_ > kPassesToSpread ? kOverfullShare : kHopelessShare)) break;
       raise_pressure();
+      job_.report("negotiate", pass_, static_cast<int>(suspects_.size()) + wiring_.open());
+      if (roams() && pass_ % kPassesToRevisit == 0) revisit_detours();
       mend_conflicts();
     }
     // With so much overlap, the survivors would be a random few, in the way of many shorter paths.
     if (overfull(kOverfullShare)) drop_all_conflicts();
     drop_conflicts(wiring_, suspects_);
     if (job_.must_stop() && first_work > 0) salvage();
+  }
+
+  bool retry(NetId net, std::size_t branch, const std::function<bool()>& is_hopeful) {
+    const int open = wiring_.open();
+    pressure_ *= 1.5 + 4 * job_.random().fraction();
+    Draft draft(wiring_.tree(net), wiring_.terminals(net), std::array{whole_branch(wiring_.tree(net), branch)});
+    if (!job_.joiner().mend(net, draft, method())) return false;
+    wiring_.commit(net, draft.finish());
+    suspects_ = {net};
+    find_conflicts();
+    while (!suspects_.empty() && pressure_ < ceiling_ && is_hopeful() && !job_.must_stop()) {
+      mend_conflicts();
+      pressure_ *= kRetryGrowth;
+    }
+    return suspects_.empty() && wiring_.open() <= open;
   }
 
  private:
@@ -57,12 +81,23 @@ class Negotiation {
     return static_cast<double>(contested_) > share * static_cast<double>(wiring_.nodes());
   }
 
+  [[nodiscard]] bool roams() const { return tuning_.roams && !crowded_; }
+
   [[nodiscard]] Method method() const {
-    return {.prices = {crowded_ ? Purpose::repair : Purpose::negotiate, job_.steps(pressure_), true,
-                       job_.weight(crowded_ ? tuning_.crowded_weight : tuning_.weight)},
-            .margin = tuning_.margin,
+    return {.prices = {.purpose = crowded_ ? Purpose::repair : Purpose::negotiate,
+                       .pressure = job_.steps(pressure_),
+                       .history = true,
+                       .weight = job_.weight(crowded_ ? tuning_.crowded_weight : tuning_.weight),
+                       .rough = roams()},
+            .margin = (roams() ? kRoamingMargins : 1) * tuning_.margin,
             .margin_per_age = tuning_.margin / 4,
+            .admissible = roams(),
             .guided = true};
+  }
+
+  void mix(std::vector<NetId>& nets) {
+    job_.random().shuffle(nets);
+    if (roams() && nets.size() > kFewNets) job_.group_by_work(nets);
   }
 
   void route_open_connections() {
@@ -70,7 +105,7 @@ class Negotiation {
     suspects_ = nets_to_route(job_, order == Order::file ? Order::shortest : order);
     job_.report("negotiate", 1, wiring_.open());
     const Method how = method();
-    job_.reroute(suspects_, [&](NetId net, Joiner& joiner, Random&) -> std::optional<Tree> {
+    job_.reroute(suspects_, [&](NetId net, Joiner& joiner) -> std::optional<Tree> {
       if (job_.must_stop(kShareOfTime)) return std::nullopt;
       return joined_tree(wiring_, joiner, net, how);
     });
@@ -81,19 +116,39 @@ class Negotiation {
   }
 
   void mend_conflicts() {
-    job_.report("negotiate", pass_, static_cast<int>(suspects_.size()) + wiring_.open());
-    job_.random().shuffle(suspects_);
+    mix(suspects_);
     const Method how = method();
     const Window everywhere = Window::whole(wiring_.extent());
-    job_.reroute(suspects_, [&](NetId net, Joiner& joiner, Random&) -> std::optional<Tree> {
+    job_.reroute(suspects_, [&](NetId net, Joiner& joiner) -> std::optional<Tree> {
       if (job_.must_stop(kShareOfTime)) return std::nullopt;
-      const auto cuts = stretches_in_conflict(wiring_, net, tuning_.mend, everywhere);
+      const auto cuts = stretches_in_conflict(wiring_, net, roams() ? kAnyMargin : tuning_.mend, everywhere);
       if (cuts.empty()) return std::nullopt;
       Draft draft(wiring_.tree(net), wiring_.terminals(net), cuts);
       joiner.mend(net, draft, how);
       return draft.finish();
     });
     find_conflicts();
+  }
+
+  /// A branch that has given way may be going round something that has since moved.
+  void revisit_detours() {
+    const auto gave_way = [](const Branch& branch) { return branch.age > 0; };
+    std::vector<NetId> nets = wiring_.nets();
+    std::erase_if(nets, [&](NetId net) { return std::ranges::none_of(wiring_.tree(net).branches, gave_way); });
+    mix(nets);
+    Method how = method();
+    how.prices.history = false;
+    job_.reroute(nets, [&](NetId net, Joiner& joiner) {
+      const Tree& tree = wiring_.tree(net);
+      std::vector<Draft::Stretch> cuts;
+      for (std::size_t index = 0; index < tree.branches.size(); ++index) {
+        if (gave_way(tree.branches[index])) cuts.push_back(whole_branch(tree, index));
+      }
+      Draft draft(tree, wiring_.terminals(net), cuts);
+      joiner.mend(net, draft, how);
+      return draft.finish();
+    });
+    suspects_ = wiring_.nets();
   }
 
   /// After a stop there is no repair, so a moment goes into joining what fits as things stand.
@@ -151,7 +206,7 @@ class Negotiation {
         }
       }
     };
-    job_.workers().for_each(nets.size(), look, 128);
+    job_.workers().for_each(nets.size(), look, kFewNets);
     const Cost history = job_.steps(tuning_.history);
     for (std::size_t index = 0; index < nets.size(); ++index) {
       if (!found[index].empty()) suspects_.push_back(nets[index]);
@@ -168,8 +223,7 @@ class Negotiation {
     const double haste = static_cast<double>(job_.work() - last_work_) / (kWorkPerDoubling * job_.effort());
     last_work_ = job_.work();
     const double paced = std::min(std::max(1 + haste, tuning_.gentle_growth), tuning_.pressure_growth);
-    const double growth = passes_ ? tuning_.pressure_growth : paced;
-    pressure_ = std::min(pressure_ * growth, ceiling_);
+    pressure_ = std::min(pressure_ * paced, ceiling_);
   }
 
   /// While overlap is cheap, conflicts may well spread before they fall. So only the top price can stall.
@@ -190,7 +244,6 @@ class Negotiation {
   }
 
   Job& job_;
-  std::optional<int> passes_;
   Wiring& wiring_;
   const Tuning& tuning_;
   double pressure_;
@@ -207,6 +260,10 @@ class Negotiation {
 
 }  // namespace
 
-void negotiate(Job& job, std::optional<int> passes) { Negotiation(job, passes).run(); }
+void negotiate(Job& job) { Negotiation(job).run(); }
+
+bool renegotiate(Job& job, NetId net, std::size_t branch, const std::function<bool()>& is_hopeful) {
+  return Negotiation(job).retry(net, branch, is_hopeful);
+}
 
 }  // namespace gridroute

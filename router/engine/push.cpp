@@ -9,9 +9,9 @@
 namespace gridroute {
 namespace {
 
-constexpr double kExpansionsPerStep = 20;  // of a search's limit, before it gives up
-constexpr double kBoldness = 0.1;          // the share of its excess that a branch pays, at most, to overlap once
-constexpr std::size_t kMostVictims = 3;
+constexpr double kExpansionsPerStep = 40;  // of a search's limit, before it gives up
+constexpr double kBoldness = 0.2;          // the share of its excess that a branch pays, at most, to overlap once
+constexpr std::size_t kMostVictims = 6;
 
 /// The net's tree with the branch, or all at one of its joints, laid afresh as if others were hardly there.
 std::optional<Tree> bold_tree(Job& job, NetId net, std::size_t picked) {
@@ -41,10 +41,15 @@ std::optional<Tree> bold_tree(Job& job, NetId net, std::size_t picked) {
 Method tidy_method(const Job& job, Cost limit, Cost slack) {
   const Tuning& tuning = job.tuning();
   const double steps = static_cast<double>(limit) / tuning.step + 20;
-  return {.prices = {Purpose::tidy, kForbidden, false, job.weight(tuning.tidy_weight), limit,
-                     static_cast<std::uint64_t>(job.effort() * kExpansionsPerStep * steps)},
-          .margin = std::clamp(static_cast<int>(slack / tuning.step / 2), tuning.margin, 4 * tuning.margin),
-          .max_margin = 0};
+  const int detour = std::clamp(static_cast<int>(slack / tuning.step / 2), tuning.margin, 4 * tuning.margin);
+  return {.prices = {.purpose = Purpose::tidy,
+                     .weight = job.weight(tuning.tidy_weight),
+                     .limit = limit,
+                     .budget = static_cast<std::uint64_t>(job.effort() * kExpansionsPerStep * steps),
+                     .rough = true},
+          .margin = tuning.roams ? static_cast<int>(steps) : detour,
+          .max_margin = 0,
+          .admissible = tuning.roams};
 }
 
 std::optional<std::int64_t> push_through(Job& job, NetId net, std::size_t branch) {

@@ -22,6 +22,7 @@ struct Prices {
   double weight = 1;                 ///< of the estimate; 0 makes a wavefront
   Cost limit = kNoLimit;             ///< only cheaper paths are wanted
   std::uint64_t budget = kNoBudget;  ///< expansions, after which the search gives up
+  bool rough = false;                ///< the space's rough view will do, if it has one
 };
 
 /// One connection to search for. Every node in it lies inside the window.

@@ -76,7 +76,7 @@ class Repair {
   void join_where_there_is_room() {
     Method method = legal();
     method.max_margin = kAnyMargin;
-    const auto plan = [&](NetId net, Joiner& joiner, Random&) { return joined_tree(wiring_, joiner, net, method); };
+    const auto plan = [&](NetId net, Joiner& joiner) { return joined_tree(wiring_, joiner, net, method); };
     std::vector<NetId> clashed = nets_to_route(job_, Order::shortest);
     for (int round = 0; round < 3; ++round) {
       job_.reroute(std::exchange(clashed, {}), plan, [&](NetId net, bool kept) {

@@ -29,7 +29,7 @@ void Router::sequential(const Finder& finder) {
   expanded_by_finder_ += custom.expanded();
 }
 
-void Router::negotiate(std::optional<int> passes) { gridroute::negotiate(*job_, passes); }
+void Router::negotiate() { gridroute::negotiate(*job_); }
 void Router::repair() { gridroute::repair(*job_); }
 void Router::tidy() { gridroute::tidy(*job_); }
 

@@ -28,8 +28,7 @@ class Router {
 
   /// Nets in order. A `finder` takes the place of the engine's own search; every path that it returns is kept.
   void sequential(const Finder& finder = {});
-  /// With a number of `passes`, it raises the price quickly and drops what is in conflict after them.
-  void negotiate(std::optional<int> passes = {});
+  void negotiate();
   void repair();
   void tidy();
 

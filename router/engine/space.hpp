@@ -4,7 +4,7 @@
 //
 // A space is a lattice with rules: who may stand where, at what cost. It stores which nets are near each node, and
 // how contested the node has been. The engine owns the paths and sets the prices. It calls the const members from many
-// threads at once, and the others from one thread while nothing else runs.
+// threads at once, and the others from one thread while nothing else runs (but see Tuning::changes_at_once).
 //
 // A net never sees its own paths as overlap: they stay in place while it searches. claim.hpp does that bookkeeping.
 
@@ -68,6 +68,10 @@ struct Tuning {
   double patience = 1;   ///< scales the work spent without progress before negotiation and repair give up
   double endgame = 1;    ///< scales repair's patience again for the last few connections
   double polish = 1;     ///< scales the work spent on tidying
+  /// Whether vias are so dear that a long way round is often better. A branch is then rerouted whole, towards any part
+  /// of its net, as long as the design is not crowded.
+  bool roams = false;
+  bool changes_at_once = false;  ///< whether several threads may occupy and release paths at the same time
   /// The batches in a pass, and the nets in one if there are twice as many. Larger batches keep threads busier, which
   /// matters where searches are long, but more of their plans clash.
   std::size_t batches = 16;
@@ -86,6 +90,8 @@ concept Space = requires(S& space, const S& fixed, NetId net, int terminal, cons
   /// Empty if the terminal cannot be reached. A plane need list only the nodes near its net's other terminals.
   { fixed.accesses(net, terminal) } -> std::convertible_to<std::span<const Access>>;
   { fixed.view(net, Purpose::negotiate) } -> NetView;
+  /// Optional: `rough_view(net, purpose)`, a view with fewer nodes, for searches that need not find every way. Its
+  /// `steps_in(move)` tells how many times step_back() must be called to undo a move.
   /// Adds or removes a path with its stubs. A net's paths share nodes where they meet, and may run in either direction.
   space.occupy(net, path);
   space.release(net, path);

@@ -26,7 +26,23 @@ class SpaceAdapter final : public AnySpace {
   [[nodiscard]] Place place(Node node) const override { return space_.place(node); }
 
   [[nodiscard]] Answer search(const Query& query, int worker) override {
-    return search_lattice(space_.view(query.net, query.prices.purpose), query, layers_, step_, memory_[worker].fronts);
+    const auto search_in = [&](const auto& view) {
+      return search_lattice(view, query, layers_, step_, memory_[worker].fronts);
+    };
+    const Prices& prices = query.prices;
+    std::uint64_t wasted = 0;
+    if constexpr (requires { space_.rough_view(query.net, prices.purpose); }) {
+      if (prices.rough) {
+        Answer rough = search_in(space_.rough_view(query.net, prices.purpose));
+        rough.sealed = Side::neither;
+        // Only a search that nothing but fixed things could stop has a reason to look closer.
+        if (!rough.nodes.empty() || prices.pressure == kForbidden || prices.limit != kNoLimit) return rough;
+        wasted = rough.expanded;
+      }
+    }
+    Answer answer = search_in(space_.view(query.net, prices.purpose));
+    answer.expanded += wasted;
+    return answer;
   }
   void set_workers(int count) override { memory_.resize(count); }
   [[nodiscard]] Cost cost(NetId net, std::span<const Node> nodes) const override {

@@ -15,10 +15,17 @@ std::vector<NetId> nets_to_route(Job& job, Order order);
 void route_in_sequence(Job& job, Joiner& joiner);
 
 /// Routes the open connections by negotiated congestion, until no paths overlap or it stalls.
-void negotiate(Job& job, std::optional<int> passes = {});
+void negotiate(Job& job);
+
+/// Negotiates one branch afresh, with those that it runs into, for as long as `is_hopeful`. This is no stage: unless it
+/// returns true, conflicts remain, and the caller must roll back.
+bool renegotiate(Job& job, NetId net, std::size_t branch, const std::function<bool()>& is_hopeful);
 
 /// Forces open connections through, one at a time, and finds new ways for the paths that they cross.
 void repair(Job& job);
+
+/// Looks for other ways to cross the nets, with fewer vias.
+void shed_vias(Job& job);
 
 /// Lowers the true cost of the wiring, and never opens a connection.
 void tidy(Job& job);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "router/engine/conflicts.hpp"
 #include "router/engine/push.hpp"
@@ -70,7 +71,7 @@ class Tidying {
     for (std::size_t first = 0; first < nets.size(); first += kSlice) {
       job_.reroute(
           std::span(nets).subspan(first, std::min(kSlice, nets.size() - first)),
-          [&](NetId net, Joiner& joiner, Random&) { return tidied(net, joiner, savings[net]); },
+          [&](NetId net, Joiner& joiner) { return tidied(net, joiner, savings[net]); },
           [&](NetId net, bool kept) { saved_ += kept ? savings[net] : 0; });
       if (!goes_on()) return;
     }
@@ -111,7 +112,7 @@ class Tidying {
       for (std::size_t index = 0; index < wiring_.tree(net).branches.size(); ++index) {
         const Price price = price_of(wiring_, net, wiring_.tree(net).branches[index]);
         branches.emplace_back(net, index);
-        odds.push_back((odds.empty() ? 0 : odds.back()) + price.excess + 0.05 * price.cost);
+        odds.push_back((odds.empty() ? 0 : odds.back()) + std::sqrt(price.excess + 0.05 * price.cost));
       }
     }
     for (std::size_t turn = 0; turn < kTurnsPerBranch * branches.size() && goes_on(); ++turn) {
@@ -141,6 +142,9 @@ class Tidying {
 
 }  // namespace
 
-void tidy(Job& job) { Tidying(job).run(); }
+void tidy(Job& job) {
+  if (job.tuning().roams && job.wiring().wanted() == 0) shed_vias(job);
+  Tidying(job).run();
+}
 
 }  // namespace gridroute

@@ -64,7 +64,13 @@ TilePlan::TilePlan(const AnySpace& space)
 
 void TilePlan::count(const Path& path, int sign) {
   if (!available()) return;
-  for (const Node node : path.nodes) tiles_[node.y / kTileSide * extent_.width + node.x / kTileSide].used += sign;
+  const auto index_of = [&](Node node) { return node.y / kTileSide * extent_.width + node.x / kTileSide; };
+  for (auto first = path.nodes.begin(); first != path.nodes.end();) {
+    const int index = index_of(*first);
+    const auto end = std::find_if(first, path.nodes.end(), [&](Node node) { return index_of(node) != index; });
+    tiles_[index].used += sign * static_cast<int>(end - first);
+    first = end;
+  }
 }
 
 std::optional<Corridor> TilePlan::corridor(const Window& from, const Window& to, SearchMemory& memory,

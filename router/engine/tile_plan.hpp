@@ -30,7 +30,7 @@ class TilePlan {
 
   struct Tile {
     mutable std::atomic<int> room = -1;  // asked of the space when a search first comes by
-    int used = 0;
+    std::atomic<int> used = 0;
   };
 
   const AnySpace& space_;

@@ -40,16 +40,18 @@ int Wiring::open(NetId net) const { return open_connections(trees_[net], termina
 
 void Wiring::commit(NetId net, Tree tree) {
   Tree& current = trees_[net];
+  std::size_t more_nodes = 0;
   for_each_branch_not_in(current, tree, [&](const Branch& gone) {
     space_.release(net, *gone.path);
     tiles_.count(*gone.path, -1);
-    nodes_ -= gone.path->nodes.size();
+    more_nodes -= gone.path->nodes.size();
   });
   for_each_branch_not_in(tree, current, [&](const Branch& fresh) {
     space_.occupy(net, *fresh.path);
     tiles_.count(*fresh.path, 1);
-    nodes_ += fresh.path->nodes.size();
+    more_nodes += fresh.path->nodes.size();
   });
+  nodes_ += more_nodes;
   open_ += open_connections(tree, terminals(net)) - open(net);
   boxes_[net] = {};
   for (const Branch& branch : tree.branches) boxes_[net].add(branch.box);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -35,6 +36,8 @@ class Wiring {
   /// The box round a net's branches.
   [[nodiscard]] const Window& box(NetId net) const { return boxes_[net]; }
   void commit(NetId net, Tree tree);
+  /// Whether different nets may be committed on several threads at once.
+  [[nodiscard]] bool commits_at_once() const { return tuning_.changes_at_once && !in_trial_; }
 
   /// Of all paths together.
   [[nodiscard]] std::size_t nodes() const { return nodes_; }
@@ -70,10 +73,10 @@ class Wiring {
   std::vector<Window> boxes_;
   std::vector<Saved> saved_;
   bool in_trial_ = false;
-  std::size_t nodes_ = 0;
   int connections_ = 0;
-  int open_ = 0;
   int hopeless_total_ = 0;
+  alignas(128) std::atomic<std::size_t> nodes_ = 0;  // apart from what all threads read
+  std::atomic<int> open_ = 0;
 };
 
 /// Calls `visit` with each branch of `tree` whose path `other` does not have.

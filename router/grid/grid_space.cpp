@@ -93,7 +93,8 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
              .gentle_growth = 1.03,
              .history = 0.15,
              .patience = 2,
-             .endgame = 3};
+             .endgame = 3,
+             .changes_at_once = true};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
   tuning_.first_pressure = 0.3 * detour;
@@ -147,21 +148,13 @@ int GridSpace::room(const Window& tile) const {
   return free;
 }
 
-template <class Change>
-void GridSpace::for_each_claim(const Path& path, Change change) {
+void GridSpace::claim(NetId net, const Path& path, bool add) {
+  const Claim::Key key = Claim::key_of(net);
   const std::vector<Node>& nodes = path.nodes;
-  for (const Node node : nodes) change(sites_[index(node)].claim);
+  for (const Node node : nodes) sites_[index(node)].claim.change_atomically(key, add);
   for (std::size_t i = 1; diagonals_ && i < nodes.size(); ++i) {
-    if (is_diagonal(nodes[i - 1], nodes[i])) change(corners_[corner(nodes[i - 1], nodes[i])].claim);
+    if (is_diagonal(nodes[i - 1], nodes[i])) corners_[corner(nodes[i - 1], nodes[i])].claim.change_atomically(key, add);
   }
-}
-
-void GridSpace::occupy(NetId net, const Path& path) {
-  for_each_claim(path, [key = Claim::key_of(net)](Claim& claim) { claim.add(key); });
-}
-
-void GridSpace::release(NetId net, const Path& path) {
-  for_each_claim(path, [key = Claim::key_of(net)](Claim& claim) { claim.remove(key); });
 }
 
 void GridSpace::add_history(Node node, Cost amount) {

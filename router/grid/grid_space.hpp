@@ -39,8 +39,8 @@ class GridSpace {
 
   [[nodiscard]] int room(const Window& tile) const;
 
-  void occupy(NetId net, const Path& path);
-  void release(NetId net, const Path& path);
+  void occupy(NetId net, const Path& path) { claim(net, path, true); }
+  void release(NetId net, const Path& path) { claim(net, path, false); }
   void add_history(Node node, Cost amount);
   void clear_history();
 
@@ -84,8 +84,7 @@ class GridSpace {
   void copy_cells(const CostGrid& grid, CellId first, CellId end);
   void set_tariffs(const CostGrid& grid);
   void add_terminals(const GridNet& net, NetId id, const CostGrid& grid);
-  template <class Change>
-  void for_each_claim(const Path& path, Change change);
+  void claim(NetId net, const Path& path, bool add);
 
   Extent extent_;
   Tuning tuning_;
