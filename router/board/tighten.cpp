@@ -36,6 +36,7 @@ class Tightener {
   }
 
   void finish() {
+    for (int knot = 0; knot < std::ssize(graph_.knots()); ++knot) blunt_knot(knot);
     for (int strand = 0; strand < std::ssize(graph_.strands()); ++strand) {
       if (graph_.strands()[strand].points.empty()) continue;
       blunt_corners(strand);
@@ -135,6 +136,48 @@ class Tightener {
     }
   }
 
+  /// The same where the corner is between two strands, such as a neck and its track. The wider one only gets shorter.
+  void blunt_knot(int index) {
+    const Knot& knot = graph_.knots()[index];
+    if (knot.via || knot.pinned || knot.strands.size() != 2) return;
+    const auto [thin, wide] = std::ranges::minmax({knot.strands[0], knot.strands[1]}, {},
+                                                  [&](int strand) { return graph_.strands()[strand].radius; });
+    const Line old = graph_.strands()[thin].from(index);
+    Line other = graph_.strands()[wide].from(index);
+    const Point back = other[1] - knot.at;
+    const Point on = old[1] - knot.at;
+    if (eighths_between(heading_of(back), heading_of(on)) != 1) return;
+    for (Coord cut = std::min(steps_along(back), steps_along(on)) / (2 * kGrain) * kGrain; cut > 0;
+         cut = cut / (2 * kGrain) * kGrain) {
+      Line line = old;
+      line[0] = old[0] + towards(heading_of(on), cut);
+      other[0] = old[0] + towards(heading_of(back), cut);
+      if (appraiser_.shortfall(graph_.strands()[thin], other[0], line[0]) == Copper::kIllegal) continue;
+      line.insert(line.begin(), other[0]);
+      graph_.move(index, other[0]);
+      graph_.reshape(thin, index, std::move(line));
+      graph_.reshape(wide, index, std::move(other));
+      return;
+    }
+  }
+
+  /// Whether a piece from one of the strand's points to the next but one on that `side` (1 or -1) would start at an
+  /// acute corner.
+  [[nodiscard]] bool would_be_acute(int index, std::size_t at, std::ptrdiff_t side) const {
+    const Strand& strand = graph_.strands()[index];
+    const Point to = strand.points[at + 2 * side];
+    const Point tip = strand.points[at];
+    const auto is_acute = [&](Point other) {
+      return 2 * dot(to - tip, other - tip) > distance(tip, to) * distance(tip, other);
+    };
+    if (at - side < strand.points.size()) return is_acute(strand.points[at - side]);
+    const int knot = strand.knots[side > 0 ? 0 : 1];
+    return !graph_.knots()[knot].in_pad && std::ranges::any_of(graph_.knots()[knot].strands, [&](int other) {
+      return other != index && graph_.strands()[other].layer == strand.layer &&
+             is_acute(graph_.strands()[other].from(knot)[1]);
+    });
+  }
+
   /// Lets a long piece take up a jog of a few microns beside it, which turns it by a small fraction of a degree.
   void absorb_jogs(int index) {
     const Strand& strand = graph_.strands()[index];
@@ -143,6 +186,7 @@ class Tightener {
       const Point after = strand.points[i + 1];
       const double jog = std::min(distance(before, strand.points[i]), distance(strand.points[i], after));
       if (jog > speck_length(strand) / 4 || distance(before, after) < kJogsInPiece * jog ||
+          would_be_acute(index, i - 1, 1) || would_be_acute(index, i + 1, -1) ||
           appraiser_.copper().shortfall(graph_.probe(strand, before, after), 0) == Copper::kIllegal) {
         continue;
       }

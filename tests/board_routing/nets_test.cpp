@@ -120,6 +120,13 @@ TEST(RandomBoards, AreCompletedLegally) {
   }
 }
 
+TEST(RandomBoards, HaveNoAcuteCornerWhereANeckMeetsItsTrack) {
+  for (const int seed : {25, 211, 287}) {
+    const Board board = read_dsn(random_dsn(2 + seed % 3, 3, false, seed), "random.dsn");
+    EXPECT_EQ(acute_corners(routed(board).board), 0) << seed;
+  }
+}
+
 TEST(RandomBoards, StayLegalWhenTheyCannotBeCompleted) {
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
     SCOPED_TRACE(seed);

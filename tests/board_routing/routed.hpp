@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
 #include "router/board/route_board.hpp"
 #include "tests/board_files/design_text.hpp"
@@ -14,7 +15,26 @@ struct Routed {
   [[nodiscard]] Tally total() const { return result.verdict.total(); }
 };
 
-/// Whatever the board, the new copper is legal, has no loose end and runs at multiples of 45 degrees.
+/// The places at which just two tracks meet at an acute angle, outside all pads and vias.
+inline int acute_corners(const Board& board) {
+  std::map<std::pair<int, Point>, std::vector<Point>> ways;
+  for (const Track& track : board.tracks) {
+    ways[{track.layer, track.a}].push_back(track.b - track.a);
+    ways[{track.layer, track.b}].push_back(track.a - track.b);
+  }
+  const auto is_covered = [&](Point at) {
+    return std::ranges::any_of(board.pads, [&](const Pad& pad) { return gap(at, pad.shapes[0].shape) <= 0; }) ||
+           std::ranges::any_of(
+               board.vias, [&](const Via& via) { return distance(at, via.at) <= board.via_types[via.type].radius; });
+  };
+  return static_cast<int>(std::ranges::count_if(ways, [&](const auto& corner) {
+    const std::vector<Point>& out = corner.second;
+    return out.size() == 2 && dot(out[0], out[1]) > distance({}, out[0]) * distance({}, out[1]) / 2 &&
+           !is_covered(corner.first.second);
+  }));
+}
+
+/// Whatever the board, the new copper is legal, has no loose end or acute corner, and runs at multiples of 45 degrees.
 inline Routed routed(Board board, RouteOptions options = {}) {
   options.threads = std::max(options.threads, 1);
   RouteResult result = route(board, options);
@@ -22,6 +42,7 @@ inline Routed routed(Board board, RouteOptions options = {}) {
   EXPECT_EQ(inspection.verdict.total().unconnected, result.verdict.total().unconnected);
   for (const Violation& violation : inspection.verdict.violations) EXPECT_TRUE(violation.in_input) << violation.text;
   EXPECT_THAT(inspection.dangling, IsEmpty());
+  EXPECT_EQ(acute_corners(board), 0);
   for (const Track& track : board.tracks) {
     if (track.status != WiringStatus::added) continue;
     const Point along = track.b - track.a;
