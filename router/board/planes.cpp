@@ -12,6 +12,8 @@ enum class Trust : std::uint8_t {
   none,    ///< in planes on power layers only: tracks reserve a way to every pad
 };
 
+constexpr Coord kThinTrack = 250 * kMicron;  // a little more than the least neck of a plane that conducts
+
 NetId net_of(const Board& board, BoardItem item) {
   return item.kind == BoardItem::Kind::via ? board.vias[item.index].net : board.tracks[item.index].net;
 }
@@ -35,8 +37,11 @@ class PlaneKeeper {
         islands[net] = islands_without_planes(net);
       }
     }
-    Session session(board_, std::move(islands), run_);
+    const std::optional<Board> thin =
+        one_sided_ && run_.restarts > 0 ? std::optional(with_thin_tracks()) : std::nullopt;
+    Session session(thin ? *thin : board_, std::move(islands), run_);
     Outcome best = session.solve();
+    if (thin) take_out_thin_tracks(best);
     for (Outcome latest = best; !trust_.empty() && !run_.stopped();) {
       const Outcome stitched = stitch(latest);
       if (stitched.open() <= best.open()) best = stitched;
@@ -49,6 +54,26 @@ class PlaneKeeper {
   }
 
  private:
+  /// A plane gets through gaps that its net's tracks do not. So, where those leave connections open, thinner ones keep
+  /// the way free for it.
+  [[nodiscard]] Board with_thin_tracks() const {
+    Board board = board_;
+    for (const auto& [net, trust] : trust_) {
+      NetClass rules = board.rules(net);
+      rules.width = std::min(rules.width, kThinTrack);
+      board.nets[net].net_class = static_cast<int>(board.classes.size());
+      board.classes.push_back(std::move(rules));
+    }
+    return board;
+  }
+
+  void take_out_thin_tracks(Outcome& outcome) const {
+    for (const auto& [net, trust] : trust_) outcome.board = without_new_wiring(std::move(outcome.board), net);
+    outcome.board.classes = board_.classes;
+    outcome.board.nets = board_.nets;
+    outcome.inspection = inspect(outcome.board);
+  }
+
   [[nodiscard]] Board without_new_wiring(Board board, NetId net) const {
     const auto erase_from = [net](auto& items, std::size_t kept) {
       const auto first = items.begin() + static_cast<std::ptrdiff_t>(kept);

@@ -65,9 +65,11 @@ bool is_worth_a_restart(const pcb::Outcome& outcome, const std::vector<bool>& se
     layers |= outcome.board.track_layers(net) & run.layers;
   }
   // On one side, each start settles on other ways round, and luck counts for most.
-  const std::uint64_t allowance =
-      kWorkByEffort[static_cast<std::size_t>(run.options.effort)] * (std::popcount(layers) == 1 ? 8 : 1);
-  return blocked > 0 && blocked <= kFew && run.restarts < kMostRestarts && !run.stopped() && run.expanded < allowance;
+  const bool one_sided = std::popcount(layers) == 1;
+  const std::uint64_t allowance = kWorkByEffort[static_cast<std::size_t>(run.options.effort)] * (one_sided ? 8 : 1);
+  const bool planes_give_room = one_sided && run.restarts == 0 && !outcome.board.planes.empty();  // see planes.cpp
+  return blocked > 0 && (blocked <= kFew || planes_give_room) && run.restarts < kMostRestarts && !run.stopped() &&
+         run.expanded < allowance;
 }
 
 pcb::Outcome route_with_retries(const Board& board, const std::vector<bool>& selected, pcb::Run& run) {

@@ -32,7 +32,7 @@ Tree on_finer_lattice(const Tree& tree) {
 RouteOptions options_now(const Run& run) {
   RouteOptions options = run.options;
   if (options.time_limit) *options.time_limit -= run.seconds();
-  options.seed += run.restarts;
+  options.seed += std::uint64_t{1000} * run.restarts;  // so that no restart repeats a neighbouring seed's
   return options;
 }
 

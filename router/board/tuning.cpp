@@ -28,9 +28,10 @@ bool roams(const Layout& layout) { return layout.lattice.extent().layers > 1 && 
 /// Dear vias and no preferred direction give the tidiest copper. Cheap vias and a strong direction for each layer fit
 /// the most tracks in.
 Style style_for(const Layout& layout, Purpose purpose) {
-  if (purpose == Purpose::repair) return {8, 0.15, 1.5, 3};
+  const Cost history = layout.lattice.extent().layers == 1 ? 3 : 1;
+  if (purpose == Purpose::repair) return {16, 0.15, 1.5, history};
   if (purpose != Purpose::negotiate) return {45, 0.2, 0, 1};
-  return layout.crowded ? Style{15, 0.15, 0.4, 3} : Style{45, 0.25, 0, roams(layout) ? 4U : 1U};
+  return layout.crowded ? Style{15, 0.15, 0.4, history} : Style{45, 0.25, 0, roams(layout) ? 4U : 1U};
 }
 
 }  // namespace
@@ -83,7 +84,7 @@ Tuning tuning_for(const Layout& layout) {
           .gentle_growth = roaming ? 1.2 : 1.12,
           .max_pressure = (planar ? 50 : 150) * pitch,
           .history = planar ? 4 : 0.15,
-          .endgame = planar && pitch < 3 ? 15.0 : 1,  // attempts are dear there, and a finer lattice adds little
+          .endgame = pitch < 3 ? 6.0 : 1,  // a finer lattice adds little
           .polish = 0.1,
           .roams = roaming,
           .batches = planar ? 16U : 4U,

@@ -50,7 +50,7 @@ class Negotiation {
       if (out_of_patience() && overfull(pass_ > kPassesToSpread ? kOverfullShare : kHopelessShare)) break;
       raise_pressure();
       job_.report("negotiate", pass_, static_cast<int>(suspects_.size()) + wiring_.open());
-      if (roams() && pass_ % kPassesToRevisit == 0) revisit_detours();
+      if (tuning_.roams && pass_ % kPassesToRevisit == 0) revisit_detours();
       mend_conflicts();
     }
     // With so much overlap, the survivors would be a random few, in the way of many shorter paths.

@@ -1,6 +1,7 @@
 // Repair by ejection chains: a local search over legal wirings that can stop at any moment.
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 #include "router/engine/conflicts.hpp"
@@ -10,7 +11,7 @@
 namespace gridroute {
 namespace {
 
-constexpr int kLongestChain = 3;
+constexpr int kLongestChain = 16;
 constexpr int kMostLosses = 2;  // beyond which a chain is not followed
 constexpr int kLastFew = 4;
 constexpr int kPassesToForget = 200;
@@ -19,14 +20,18 @@ constexpr int kPassesToForget = 200;
 struct Forcing {
   double pressure;         ///< up to 16 times as much, at random
   int margins;             ///< up to 8 times as many
+  double mends;            ///< of Tuning::mend, cut out of a victim; up to 8 times as many
   double crossing_memory;  ///< history for the nodes at which it crosses another branch
   double branch_memory;    ///< history for the whole of that branch
+  double shake;            ///< the share of the nets that start afresh on a stall
 };
 
 /// On one layer a crossing cannot be stepped over, and history at one spot only slides it along the same branch. So the
-/// whole branch remembers, and it is worth going a long way round.
+/// whole branch remembers, and it is worth going a long way round. Nor does a chain get far from where it began, so the
+/// wiring needs a shake now and then.
 Forcing forcing_for(const Wiring& wiring) {
-  return wiring.extent().layers == 1 ? Forcing{20, 4, 0.5, 0.3} : Forcing{3, 1, wiring.tuning().history, 0};
+  return wiring.extent().layers == 1 ? Forcing{400, 4, 4, 0.5, 0.3, 0.25}
+                                     : Forcing{12, 1, 0.5, wiring.tuning().history, 0, 0};
 }
 
 class Repair {
@@ -47,15 +52,18 @@ class Repair {
         job_.report("repair", pass, wiring_.open());
       }
       if (job_.work() == work_before) break;
-      if (pass % kPassesToForget == 0) wiring_.space().clear_history();
+      if (pass % kPassesToForget == 0 && goes_on()) forget();
       job_.spend(wiring_.nets().size() / 8);
+    }
+    if (least_wanted_ < wiring_.wanted()) {
+      for (const auto& [net, tree] : best_) wiring_.commit(net, tree);
     }
   }
 
  private:
   /// The more is open, the longer it takes for each to have its chance.
   [[nodiscard]] bool goes_on() const {
-    const int open = wiring_.wanted();
+    const int open = std::min(wiring_.wanted(), least_wanted_);
     const double patience =
         job_.patience() * std::min(1 + (open - 1) / 8.0, 4.0) * (open <= kLastFew ? tuning_.endgame : 1);
     return open > 0 && static_cast<double>(job_.work() - best_work_) < patience && !job_.must_stop();
@@ -67,15 +75,36 @@ class Repair {
     next_goal_ = wiring_.wanted() - 1 - wiring_.wanted() / 50;
   }
 
+  /// Shakes the wiring too, if it has gained nothing since the last time.
+  void forget() {
+    wiring_.space().clear_history();
+    if (forcing_.shake == 0 || std::exchange(wanted_before_, wiring_.wanted()) > wiring_.wanted()) return;
+    wanted_before_ = INT_MAX;
+    if (wiring_.wanted() <= least_wanted_) {
+      least_wanted_ = wiring_.wanted();
+      best_.clear();
+      for (const NetId net : wiring_.nets()) best_.emplace_back(net, wiring_.tree(net));
+    }
+    for (const NetId net : wiring_.nets()) {
+      if (job_.random().fraction() < forcing_.shake) wiring_.commit(net, {});
+    }
+    join_where_there_is_room();
+  }
+
+  /// Most searches for a legal way fail, so they should be quick to.
   [[nodiscard]] Method legal() const {
-    return {.prices = {Purpose::repair, kForbidden, true, job_.weight(tuning_.crowded_weight)},
+    return {.prices = {.purpose = Purpose::repair,
+                       .history = forcing_.branch_memory > 0,
+                       .weight = job_.weight(tuning_.crowded_weight),
+                       .rough = true},
             .margin = 2 * tuning_.margin,
-            .max_margin = 6 * tuning_.margin};
+            .max_margin = 0};
   }
 
   void join_where_there_is_room() {
     Method method = legal();
     method.max_margin = kAnyMargin;
+    method.prices.rough = false;
     const auto plan = [&](NetId net, Joiner& joiner) { return joined_tree(wiring_, joiner, net, method); };
     std::vector<NetId> clashed = nets_to_route(job_, Order::shortest);
     for (int round = 0; round < 3; ++round) {
@@ -121,7 +150,8 @@ class Repair {
     if (contested.empty()) return {};
     for (const Node node : contested) wiring_.space().add_history(node, job_.steps(forcing_.crossing_memory));
     std::vector<NetId> losers;
-    for (Victim& victim : cut_victims(job_, net, contested, tuning_.mend << random.below(4), SIZE_MAX)) {
+    const int mend = static_cast<int>(forcing_.mends * tuning_.mend) << random.below(4);
+    for (Victim& victim : cut_victims(job_, net, contested, mend, SIZE_MAX)) {
       if (forcing_.branch_memory > 0) remember_branches(victim);
       if (!job_.joiner().mend(victim.net, victim.draft, legal())) losers.push_back(victim.net);
       wiring_.commit(victim.net, victim.draft.finish());
@@ -142,6 +172,9 @@ class Repair {
   Forcing forcing_ = forcing_for(wiring_);
   std::uint64_t best_work_ = 0;  // when the last goal was met
   int next_goal_ = 0;
+  int wanted_before_ = INT_MAX;      // when the history was last forgotten
+  std::vector<Wiring::Saved> best_;  // of the wirings that were shaken
+  int least_wanted_ = INT_MAX;
 };
 
 }  // namespace

@@ -97,6 +97,26 @@ TEST(BoardPlanes, OnOneSideOtherNetsLeaveThePlaneWholeAndItGetsNoTrack) {
   EXPECT_EQ(count_tracks(done.board, 0), 0);
 }
 
+TEST(BoardPlanes, OnOneSideAPlaneTakesTheGapsThatItsTracksCannot) {
+  // A wall has a door for one track, and a gap that only the plane gets through. M's short way to the door would shut
+  // the gap off.
+  const DesignText design{.layers = "(layer top (type signal))",
+                          .rules = "(rule (width 1) (clearance 0.2))",
+                          .structure =
+                              "(plane N (rect top 0 0 20 20)) (keepout (rect top 9 0 11 2))"
+                              " (keepout (rect top 9 3.6 11 9.6)) (keepout (rect top 9 10.4 11 20))",
+                          .placement =
+                              "(component smd (place A 2 10 front 0) (place B 18 10 front 0)"
+                              " (place C 8 19 front 0) (place D 16 2.8 front 0))",
+                          .network = "(net N (pins A-1 B-1)) (net M (pins C-1 D-1))"};
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    const Routed done = routed(design, {.seed = seed});
+    EXPECT_EQ(done.total().unconnected, 0);
+    EXPECT_EQ(count_tracks(done.board, 0), 0);
+    EXPECT_EQ(done.board.rules(0).width, kMillimetre);
+  }
+}
+
 TEST(BoardNets, ViasOfOneNetMayNotCrowdEachOther) {
   const Board board = read_dsn(random_dsn(1, 1, false, 1), "random.dsn");
   const pcb::Rules rules(board, {}, std::vector<bool>(board.nets.size(), true), board.all_layers(),
