@@ -30,8 +30,8 @@ bool roams(const Layout& layout) { return layout.lattice.extent().layers > 1 && 
 Style style_for(const Layout& layout, Purpose purpose) {
   const Cost history = layout.lattice.extent().layers == 1 ? 3 : 1;
   if (purpose == Purpose::repair) return {16, 0.15, 1.5, history};
-  if (purpose != Purpose::negotiate) return {45, 0.2, 0, 1};
-  return layout.crowded ? Style{15, 0.15, 0.4, history} : Style{45, 0.25, 0, roams(layout) ? 4U : 1U};
+  if (purpose != Purpose::negotiate) return {55, 0.2, 0, 1};
+  return layout.crowded ? Style{15, 0.15, 0.4, history} : Style{48, 0.25, 0, roams(layout) ? 4U : 1U};
 }
 
 }  // namespace

@@ -24,8 +24,8 @@ bool renegotiate(Job& job, NetId net, std::size_t branch, const std::function<bo
 /// Forces open connections through, one at a time, and finds new ways for the paths that they cross.
 void repair(Job& job);
 
-/// Looks for other ways to cross the nets, with fewer vias.
-void shed_vias(Job& job);
+/// Looks for other ways to cross the nets, with fewer vias and detours.
+void rework(Job& job);
 
 /// Lowers the true cost of the wiring, and never opens a connection.
 void tidy(Job& job);

@@ -106,20 +106,12 @@ class Tidying {
 
   /// Lets branches push others aside, where that is cheaper for all together. The wasteful ones get the most turns.
   void push_branches(int pass) {
-    std::vector<std::pair<NetId, std::size_t>> branches;
-    std::vector<double> odds;
-    for (const NetId net : wiring_.nets()) {
-      for (std::size_t index = 0; index < wiring_.tree(net).branches.size(); ++index) {
-        const Price price = price_of(wiring_, net, wiring_.tree(net).branches[index]);
-        branches.emplace_back(net, index);
-        odds.push_back((odds.empty() ? 0 : odds.back()) + std::sqrt(price.excess + 0.05 * price.cost));
-      }
-    }
-    for (std::size_t turn = 0; turn < kTurnsPerBranch * branches.size() && goes_on(); ++turn) {
-      const double pick = job_.random().fraction() * odds.back();
-      const auto [net, index] = branches[std::ranges::lower_bound(odds, pick) - odds.begin()];
+    const BranchLottery lottery(wiring_,
+                                [](const Price& price) { return std::sqrt(price.excess + 0.05 * price.cost); });
+    for (std::size_t turn = 0; turn < kTurnsPerBranch * lottery.size() && goes_on(); ++turn) {
+      const auto [net, index] = lottery.draw(job_.random());
       wiring_.begin_trial();
-      const auto gain = push_through(job_, net, index % wiring_.tree(net).branches.size());
+      const auto gain = push_through(job_, net, index);
       if (gain && !trial_has_conflicts(wiring_)) {
         wiring_.keep_trial();
         saved_ += *gain;
@@ -143,7 +135,7 @@ class Tidying {
 }  // namespace
 
 void tidy(Job& job) {
-  if (job.tuning().roams && job.wiring().wanted() == 0) shed_vias(job);
+  if (job.tuning().roams && job.wiring().wanted() == 0) rework(job);
   Tidying(job).run();
 }
 

@@ -36,4 +36,18 @@ std::int64_t saving(const Wiring& wiring, NetId net, const Tree& before, const T
   return sum;
 }
 
+BranchLottery::BranchLottery(const Wiring& wiring, const std::function<double(const Price&)>& odds) : wiring_(&wiring) {
+  for (const NetId net : wiring.nets()) {
+    for (std::size_t index = 0; index < wiring.tree(net).branches.size(); ++index) {
+      branches_.emplace_back(net, index);
+      sums_.push_back(total() + odds(price_of(wiring, net, wiring.tree(net).branches[index])));
+    }
+  }
+}
+
+std::pair<NetId, std::size_t> BranchLottery::draw(Random& random) const {
+  const auto [net, index] = branches_[std::ranges::lower_bound(sums_, random.fraction() * total()) - sums_.begin()];
+  return {net, index % wiring_->tree(net).branches.size()};  // the tree may have changed
+}
+
 }  // namespace gridroute
