@@ -206,9 +206,15 @@ int run(const CompareRequest& request) {
     designs.push_back(load(files));
   }
   const Interrupts interrupts;
-  const Comparison comparison = Comparer(request, interrupts.token()).compare(designs);
+  Comparison comparison = Comparer(request, interrupts.token()).compare(designs);
+  const bool interrupted = interrupts.token().stop_requested();
+  if (interrupted && comparison.runs.empty()) {
+    std::fputs("gridroute: interrupted before any run had ended, so nothing was written\n", stderr);
+    return kExitFaults;
+  }
+  if (interrupted) comparison.notes.emplace_back("interrupted: only the runs that had ended are shown");
   deliver(comparison, request.reporting);
-  if (interrupts.token().stop_requested()) return kExitFaults;
+  if (interrupted) return kExitFaults;
   const bool any_applied = std::ranges::any_of(comparison.runs, [](const Run& run) { return run.figures.has_value(); });
   return any_applied ? kExitClean : kExitBadInput;
 }

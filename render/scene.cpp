@@ -68,6 +68,9 @@ Sheet& Scene::sheet(Role role, int layer) {
   const auto rank = [this](Role of, int on) {
     // A chip's pins lie under the wires that reach them.
     if (kind == SceneKind::chip && of == Role::pad) return std::array{static_cast<int>(Role::supply), on, 1};
+    // A board's surface pads lie under the tracks of the layers in front of them.
+    if (kind == SceneKind::board && of == Role::pad && on >= 0)
+      return std::array{static_cast<int>(Role::wire), height_of(on), 1};
     return std::array{static_cast<int>(of), height_of(on), 0};
   };
   const auto place = std::ranges::lower_bound(sheets, rank(role, layer), {},

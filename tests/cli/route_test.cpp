@@ -122,6 +122,11 @@ TEST_F(CommandLine, ATimeLimitOrCtrlCWritesALegalResult) {
   EXPECT_THAT(read("progress"), HasSubstr(" of 4000 connections settled, "));
   EXPECT_EQ(run("check timed.yaml --json").json().at("violations"), 0);
   EXPECT_EQ(run("check interrupted.yaml --json").json().at("violations"), 0);
+
+  write("earlier.csv", "kept");
+  write("progress", "");
+  EXPECT_EQ(run("compare crowded.yaml -a astar --strategy negotiate -o earlier.csv", at_first_progress).status, 1);
+  EXPECT_EQ(read("earlier.csv"), "kept");
 }
 
 TEST_F(CommandLine, BadUsageIsExplainedAndWritesNothing) {

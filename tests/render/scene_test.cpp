@@ -93,6 +93,19 @@ TEST(SearchScene, HasTheClassicColours) {
   EXPECT_EQ(painted.at(2, 0), 0xffe000U);
 }
 
+TEST(BoardScene, APadAtTheBackHidesNoTrackAtTheFront) {
+  constexpr Coord kMm = kMillimetre;
+  const Pad pad{.shapes = {{layer_bit(1), disc({10 * kMm, 10 * kMm}, 5 * kMm)}}, .layers = layer_bit(1)};
+  const Board board{.layers = {{"front"}, {"back"}},
+                    .outline = {rectangle({{0, 0}, {20 * kMm, 20 * kMm}}).points},
+                    .classes = {{}},
+                    .nets = {{"a"}},
+                    .pads = {pad},
+                    .tracks = {{0, 0, {2 * kMm, 10 * kMm}, {18 * kMm, 10 * kMm}, 2 * kMm}}};
+  const Scene scene = make_scene(board, {.nets = {{"a"}}});
+  EXPECT_TRUE(looks_like(Painted(scene).at(10, 10), colour_of(scene, Role::wire, 0), colour_of(scene, Role::pad, 1)));
+}
+
 TEST(BoardScene, HasCutOutsTrueWidthsAndYUpward) {
   constexpr Coord kMm = kMillimetre;
   const Board board{.layers = {{"front"}, {"back"}},
