@@ -202,7 +202,8 @@ Joiner::Link Joiner::link(Joint root, const Anchor& anchor) {
                 others_.accesses,
                 from_.aim(far, pin_size, method_.admissible),
                 to_.aim(near, pin_size, method_.admissible),
-                corridor};
+                corridor,
+                method_.admissible};
     query.prices.budget = std::min(budget, query.prices.budget);
     return find(query, anchor.age);
   };

@@ -208,9 +208,9 @@ Answer search_lattice(const View& view, const Query& query, int layers, Cost ste
   const std::uint64_t head_start = 64 + 6 * static_cast<std::uint64_t>(query.from_aim.box.distance(query.to_aim.box));
   std::array<std::optional<Front<View>>, 2> fronts;
   Answer answer;
-  // The smaller aim gives the sharper estimate.
+  // Of two whole islands, the smaller is the sharper aim.
   const auto size = [](const Aim& aim) { return aim.box.width() + aim.box.height(); };
-  const bool from_first = size(query.to_aim) <= size(query.from_aim);
+  const bool from_first = !query.whole_aims || size(query.to_aim) <= size(query.from_aim);
   for (std::uint64_t turn = 0; answer.expanded < query.prices.budget; ++turn) {
     const Side side = (turn % 2 == 0) == from_first ? Side::from : Side::to;
     auto& front = fronts[turn % 2];

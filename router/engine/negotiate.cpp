@@ -76,7 +76,10 @@ class Negotiation {
 
  private:
   [[nodiscard]] std::uint64_t work() const { return job_.work() - start_; }
-  [[nodiscard]] bool out_of_patience() const { return static_cast<double>(work()) > job_.patience(); }
+  /// On one layer, repair does more with the work.
+  [[nodiscard]] bool out_of_patience() const {
+    return static_cast<double>(work()) > job_.patience() * (wiring_.extent().layers == 1 ? 0.2 : 1);
+  }
   [[nodiscard]] bool overfull(double share) const {
     return static_cast<double>(contested_) > share * static_cast<double>(wiring_.nodes());
   }

@@ -36,6 +36,7 @@ struct Query {
   Aim from_aim;
   Aim to_aim;
   const Corridor* corridor = nullptr;  ///< narrows the window, which is then the corridor's own
+  bool whole_aims = false;             ///< the aims hold all of their islands, not only the nearest parts
 };
 
 enum class Side : std::uint8_t { neither, from, to };

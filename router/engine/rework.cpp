@@ -13,6 +13,8 @@ constexpr double kWorkPerStepWasted = 1000;
 constexpr double kSlightWaste = 30;      // in steps; left to tidying
 constexpr double kShareOfRouting = 1.5;  // of the work so far
 constexpr double kMostWork = 1.5e6;
+/// Where routing took more work than this, tries are so dear that they gain little for theirs.
+constexpr double kDearRouting = 4e6;
 constexpr int kTriesPerLottery = 4;
 constexpr std::uint64_t kWorkPerTry = 100;  // beside its searches
 
@@ -39,7 +41,8 @@ void rework(Job& job) {
   BranchLottery lottery(job.wiring(), waste);
   const auto start = static_cast<double>(job.work());
   const double earned = kWorkPerStepWasted * lottery.total() / job.tuning().step;
-  const double end = start + job.effort() * std::min({earned, kShareOfRouting * start, kMostWork});
+  const double most = kMostWork * std::min(1.0, kDearRouting / start);
+  const double end = start + job.effort() * std::min({earned, kShareOfRouting * start, most});
   for (int tries = 1; lottery.total() > 0 && static_cast<double>(job.work()) < end && !job.must_stop(); ++tries) {
     job.report("tidy", 1, job.wiring().open());
     job.spend(kWorkPerTry);

@@ -93,7 +93,7 @@ void GridSpace::set_tariffs(const CostGrid& grid) {
              .gentle_growth = 1.03,
              .history = 0.15,
              .patience = 2,
-             .endgame = 3,
+             .endgame = 3.5,
              .changes_at_once = true};
   // A crossing has to cost more than the vias that avoid it.
   const double detour = 1 + (extent_.layers > 1 ? std::min(costs.via, kDearest / kStep) : 0);
