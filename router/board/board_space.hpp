@@ -24,7 +24,7 @@ struct Layout {
   std::vector<StubShape> stubs;     ///< those of paths that will be adopted
   Lanes lanes;                      ///< the same
   std::optional<double> via_cost;   ///< in millimetres of track
-  bool crowded = false;             ///< completion comes before few vias from the start
+  bool crowded = false;             ///< completion and speed come before few vias from the start
 };
 
 class BoardSpace {

@@ -87,7 +87,7 @@ Session::Session(const Board& board, std::vector<NetIslands> islands, Run& run, 
                                               .islands = std::move(islands),
                                               .troubled = std::vector<bool>(wanted_.size(), exacting),
                                               .via_cost = run.options.board.via_cost,
-                                              .crowded = run.restarts > 0},
+                                              .crowded = run.restarts > 0 || run.options.effort == Effort::fast},
                                        run);
 }
 

@@ -136,7 +136,7 @@ TEST(RandomBoards, AreCompletedLegally) {
   for (std::uint64_t seed = 1; seed <= 24; ++seed) {
     SCOPED_TRACE(seed);
     const Board board = read_dsn(random_dsn(3, 2, seed % 2 == 0, seed), "random.dsn");
-    EXPECT_EQ(routed(board, {.effort = Effort::fast}).total().unconnected, 0);
+    EXPECT_EQ(routed(board, {.effort = seed % 3 == 0 ? Effort::fast : Effort::normal}).total().unconnected, 0);
   }
 }
 
@@ -160,8 +160,7 @@ TEST(RandomBoards, StayLegalWhenTheyCannotBeCompleted) {
 
 TEST(RandomBoards, TheThreadsDoNotChangeTheResult) {
   const Board board = read_dsn(random_dsn(6, 4, true, 7), "random.dsn");
-  EXPECT_EQ(write_ses(routed(board, {.effort = Effort::fast, .threads = 1}).board),
-            write_ses(routed(board, {.effort = Effort::fast, .threads = 3}).board));
+  EXPECT_EQ(write_ses(routed(board, {.threads = 1}).board), write_ses(routed(board, {.threads = 3}).board));
 }
 
 TEST(RandomBoards, AStoppedRunIsLegalAndSaysSo) {
