@@ -140,8 +140,9 @@ class Tightener {
   void blunt_knot(int index) {
     const Knot& knot = graph_.knots()[index];
     if (knot.via || knot.pinned || knot.strands.size() != 2) return;
-    const auto [thin, wide] = std::ranges::minmax({knot.strands[0], knot.strands[1]}, {},
-                                                  [&](int strand) { return graph_.strands()[strand].radius; });
+    int thin = knot.strands[0];
+    int wide = knot.strands[1];
+    if (graph_.strands()[wide].radius < graph_.strands()[thin].radius) std::swap(thin, wide);
     const Line old = graph_.strands()[thin].from(index);
     Line other = graph_.strands()[wide].from(index);
     const Point back = other[1] - knot.at;
