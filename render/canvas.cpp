@@ -4,9 +4,8 @@
 #include <numbers>
 #include <stdexcept>
 
-#include "render/png.hpp"
-
 #include "render/deferred.hpp"
+#include "render/png.hpp"
 
 namespace gridroute {
 namespace {

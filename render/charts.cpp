@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/legend.hpp"
-
 #include "render/deferred.hpp"
+#include "render/legend.hpp"
 
 namespace gridroute {
 namespace {

@@ -4,11 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "render/deferred.hpp"
 #include "render/labels.hpp"
 #include "render/raster.hpp"
 #include "render/scene_index.hpp"
-
-#include "render/deferred.hpp"
 
 namespace gridroute {
 namespace {

@@ -22,13 +22,15 @@ struct Style {
   Cost history;      ///< a factor
 };
 
+bool is_planar(const Layout& layout) { return layout.lattice.extent().layers == 1; }
+
 /// Whether negotiation goes for few vias rather than for room.
-bool roams(const Layout& layout) { return layout.lattice.extent().layers > 1 && !layout.crowded; }
+bool roams(const Layout& layout) { return !is_planar(layout) && !layout.crowded; }
 
 /// Dear vias and no preferred direction give the tidiest copper. Cheap vias and a strong direction for each layer fit
 /// the most tracks in.
 Style style_for(const Layout& layout, Purpose purpose) {
-  const Cost history = layout.lattice.extent().layers == 1 ? 3 : 1;
+  const Cost history = is_planar(layout) ? 3 : 1;
   if (purpose == Purpose::repair) return {16, 0.15, 1.5, history};
   if (purpose != Purpose::negotiate) return {55, 0.2, 0, 1};
   return layout.crowded ? Style{15, 0.15, 0.4, history} : Style{48, 0.25, 0, roams(layout) ? 4U : 1U};
@@ -49,7 +51,7 @@ StepCosts step_costs(const Layout& layout, Purpose purpose) {
                   .history = style.history * kHistoryUnit};
 
   const Extent extent = layout.lattice.extent();
-  const double wrong_way = extent.layers == 1 ? 0 : style.wrong_way;
+  const double wrong_way = is_planar(layout) ? 0 : style.wrong_way;
   const LayerMask spared = layers_to_spare(layout);
   for (int layer = 0; layer < extent.layers; ++layer) {
     const double scale = has_layer(spared, layout.lattice.board_layer(layer)) ? 1.5 : 1;
@@ -72,7 +74,7 @@ Tuning tuning_for(const Layout& layout) {
   const Coord reach = 2 * (widest + std::max(longest_stub, layout.lanes.longest() / 2)) + layout.rules.widest_gap();
   const double pitch = steps_per_pitch(layout);
   // On one layer no crossing can be stepped over. Only a long way round settles it, and history must push paths there.
-  const bool planar = layout.lattice.extent().layers == 1;
+  const bool planar = is_planar(layout);
   const bool roaming = roams(layout);
   return {.step = kStep,
           .reach = static_cast<int>(reach / layout.lattice.pitch()) + 3,

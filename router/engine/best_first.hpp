@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
-#include <utility>
 #include <vector>
 
 namespace gridroute {
@@ -78,14 +77,7 @@ class BucketQueue {
   }
 
   void clear() {
-    for (std::uint32_t word = lowest_ / 64; size_ != 0; ++word) {
-      for (std::uint64_t keys = std::exchange(filled_[word], 0); keys != 0; keys &= keys - 1) {
-        for (std::uint32_t slot = std::exchange(heads_[word * 64 + std::countr_zero(keys)], kEnd); slot != kEnd;
-             --size_) {
-          slot = std::exchange(entries_[slot].next, std::exchange(free_, slot));
-        }
-      }
-    }
+    while (!empty()) pop();
     lowest_ = kMaxKey;
   }
 
@@ -102,8 +94,9 @@ class BucketQueue {
     keys_ = std::max({keys_, std::bit_ceil(key + 1), 64U});
     heads_.resize(keys_, kEnd);
     filled_.resize(keys_ / 64);
-    for (const std::uint32_t wanted = free_ == slots_ ? slots_ + 1024 : 0; slots_ < wanted;)
-      entries_.push_back({{}, ++slots_});
+    if (free_ == slots_) {
+      for (int added = 0; added < 1024; ++added) entries_.push_back({{}, ++slots_});
+    }
     return key;
   }
 

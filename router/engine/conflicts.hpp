@@ -32,4 +32,14 @@ inline Draft::Stretch whole_branch(const Tree& tree, std::size_t branch) {
   return {branch, 0, tree.branches[branch].path->nodes.size() - 1};
 }
 
+/// The branches for which `is_cut(branch)` holds, each as one stretch.
+template <class Predicate>
+std::vector<Draft::Stretch> whole_branches(const Tree& tree, Predicate is_cut) {
+  std::vector<Draft::Stretch> cuts;
+  for (std::size_t index = 0; index < tree.branches.size(); ++index) {
+    if (is_cut(tree.branches[index])) cuts.push_back(whole_branch(tree, index));
+  }
+  return cuts;
+}
+
 }  // namespace gridroute

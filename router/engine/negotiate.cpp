@@ -143,11 +143,7 @@ class Negotiation {
     how.prices.history = false;
     job_.reroute(nets, [&](NetId net, Joiner& joiner) {
       const Tree& tree = wiring_.tree(net);
-      std::vector<Draft::Stretch> cuts;
-      for (std::size_t index = 0; index < tree.branches.size(); ++index) {
-        if (gave_way(tree.branches[index])) cuts.push_back(whole_branch(tree, index));
-      }
-      Draft draft(tree, wiring_.terminals(net), cuts);
+      Draft draft(tree, wiring_.terminals(net), whole_branches(tree, gave_way));
       joiner.mend(net, draft, how);
       return draft.finish();
     });

@@ -19,13 +19,12 @@ std::optional<Tree> bold_tree(Job& job, NetId net, std::size_t picked) {
   const Tree& tree = job.wiring().tree(net);
   const std::size_t dice = random.below(5);
   const Joint joint = dice == 0 ? tree.branches[picked].from : (dice == 1 ? tree.branches[picked].to : -1);
-  std::vector<Draft::Stretch> cuts;
+  const auto cuts = whole_branches(tree, [&](const Branch& branch) {
+    return &branch == &tree.branches[picked] || branch.from == joint || branch.to == joint;
+  });
   Price sum;
-  for (std::size_t index = 0; index < tree.branches.size(); ++index) {
-    const Branch& branch = tree.branches[index];
-    if (index != picked && branch.from != joint && branch.to != joint) continue;
-    cuts.push_back(whole_branch(tree, index));
-    const Price price = price_of(job.wiring(), net, branch);
+  for (const Draft::Stretch& cut : cuts) {
+    const Price price = price_of(job.wiring(), net, tree.branches[cut.branch]);
     sum = {sum.cost + price.cost, sum.excess + price.excess};
   }
   Method bold = tidy_method(job, sum.cost + 1, sum.excess);

@@ -39,12 +39,9 @@ void Router::set_tree(NetId net, Tree tree) { job_->wiring().commit(net, std::mo
 
 void Router::rip_up(NetId net, const Window& window) {
   const Tree& old = tree(net);
-  std::vector<Draft::Stretch> cuts;
-  for (std::size_t index = 0; index < old.branches.size(); ++index) {
-    if (std::ranges::any_of(old.branches[index].path->nodes, [&](Node node) { return window.contains(node); })) {
-      cuts.push_back(whole_branch(old, index));
-    }
-  }
+  const auto cuts = whole_branches(old, [&](const Branch& branch) {
+    return std::ranges::any_of(branch.path->nodes, [&](Node node) { return window.contains(node); });
+  });
   set_tree(net, Draft(old, job_->wiring().terminals(net), cuts).finish());
 }
 
