@@ -136,7 +136,9 @@ TEST(RandomBoards, AreCompletedLegally) {
   for (std::uint64_t seed = 1; seed <= 24; ++seed) {
     SCOPED_TRACE(seed);
     const Board board = read_dsn(random_dsn(3, 2, seed % 2 == 0, seed), "random.dsn");
-    EXPECT_EQ(routed(board, {.effort = seed % 3 == 0 ? Effort::fast : Effort::normal}).total().unconnected, 0);
+    for (const Effort effort : {Effort::fast, Effort::normal}) {
+      EXPECT_EQ(routed(board, {.effort = effort}).total().unconnected, 0);
+    }
   }
 }
 
@@ -160,7 +162,10 @@ TEST(RandomBoards, StayLegalWhenTheyCannotBeCompleted) {
 
 TEST(RandomBoards, TheThreadsDoNotChangeTheResult) {
   const Board board = read_dsn(random_dsn(6, 4, true, 7), "random.dsn");
-  EXPECT_EQ(write_ses(routed(board, {.threads = 1}).board), write_ses(routed(board, {.threads = 3}).board));
+  for (const Effort effort : {Effort::fast, Effort::normal}) {
+    EXPECT_EQ(write_ses(routed(board, {.effort = effort, .threads = 1}).board),
+              write_ses(routed(board, {.effort = effort, .threads = 3}).board));
+  }
 }
 
 TEST(RandomBoards, AStoppedRunIsLegalAndSaysSo) {
