@@ -97,7 +97,7 @@ add_library(gridroute::gridroute ALIAS gridroute_api)
 # The headers that are installed, and that docs/library.md promises to keep.
 set(GRIDROUTE_PUBLIC_HEADERS
     api/cell_arrays.hpp api/compare.hpp api/gridroute.hpp api/paths.hpp api/pictures.hpp
-    netlist/cause_text.hpp netlist/fault.hpp netlist/input_error.hpp netlist/verdict.hpp
+    netlist/cause_text.hpp netlist/fault.hpp netlist/input_error.hpp netlist/source.hpp netlist/verdict.hpp
     netlist/board/board.hpp netlist/board/rule.hpp netlist/geometry/geometry.hpp
     netlist/chip/chip.hpp netlist/chip/geometry.hpp netlist/chip/layer.hpp
     netlist/grid/changes.hpp netlist/grid/generate.hpp netlist/grid/grid_design.hpp netlist/grid/movingai.hpp

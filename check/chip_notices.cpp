@@ -39,8 +39,8 @@ std::optional<Violation> unchecked_rule(const Chip& chip, const std::string& nam
     for (const Wiring* wiring : {&net.added, &net.given, &net.locked})
       count += wiring->segments.size() + wiring->vias.size();
   }
-  found->text = fmt::format("{0} is not checked, and may bear on any of {1} wires and vias; --waive {0} accepts that",
-                            name, count);
+  found->text = fmt::format(
+      "{0} is not checked, and may bear on any of {1} wires and vias; naming it in `waive` accepts that", name, count);
   return found;
 }
 

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::optional<Board> board = fuzzing::unless_refused([&] { return kicad::read_board(files); });
   if (!board) return 0;
   validate(*board);
-  if (!board->tracks.empty()) board->tracks.front().source = -1;  // so that it is removed, and written anew
+  if (!board->tracks.empty()) board->tracks.front().source = {};  // so that it is removed, and written anew
   const std::size_t tracks = board->tracks.size();
   if (kicad::read_routed({"routed.kicad_pcb", kicad::write_board(*board)}, *board).tracks.size() != tracks)
     std::abort();

@@ -105,10 +105,10 @@ std::string describe(const Remedy& remedy, const Verdict& verdict) {
       case Remedy::Kind::via: return fmt::format("smaller vias ({:.3g} mm for the default class)", remedy.size);
       case Remedy::Kind::layer: return fmt::format("tracks on {}", remedy.layer);
       case Remedy::Kind::more_layers: return "two more layers";
-      case Remedy::Kind::reroute: return "ripping up the existing wiring (--reroute)";
-      case Remedy::Kind::blind_vias: return "blind vias (--blind-vias)";
-      case Remedy::Kind::vias_in_pads: return "vias in pads (--vias-in-pads)";
-      case Remedy::Kind::jumpers: return "jumpers (--jumpers)";
+      case Remedy::Kind::reroute: return "ripping up the existing wiring (`reroute`)";
+      case Remedy::Kind::blind_vias: return "blind vias (`blind_vias`)";
+      case Remedy::Kind::vias_in_pads: return "vias in pads (`vias_in_pads`)";
+      case Remedy::Kind::jumpers: return "jumpers (`jumpers`)";
     }
     return "";
   };

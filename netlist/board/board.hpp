@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,6 +11,7 @@
 
 #include "netlist/board/rule.hpp"
 #include "netlist/geometry/geometry.hpp"
+#include "netlist/source.hpp"
 #include "netlist/verdict.hpp"
 
 namespace gridroute {
@@ -162,7 +162,7 @@ struct Track {
   Coord width = 0;
   WiringStatus status = WiringStatus::added;
   std::optional<Point> mid;  ///< of an arc: a point halfway along it
-  int source = -1;           ///< the reader's number for it, by which a writer knows what is left of the input's wiring
+  ItemSource source;
 
   friend bool operator==(const Track&, const Track&) = default;
   /// From end to end, which is all of it only if it is straight.
@@ -177,14 +177,9 @@ struct Via {
   int type = 0;
   Point at;
   WiringStatus status = WiringStatus::added;
-  int source = -1;  ///< as for a Track
+  ItemSource source;
 
   friend bool operator==(const Via&, const Via&) = default;
-};
-
-/// How the board's file spelt things, so that a writer can answer in kind. Each format derives its own.
-struct Spelling {
-  virtual ~Spelling() = default;
 };
 
 struct Board {
@@ -203,7 +198,7 @@ struct Board {
   std::vector<Zone> teardrops;
   std::vector<Track> tracks;
   std::vector<Via> vias;
-  std::shared_ptr<const Spelling> spelling;  ///< none for a board that was not read from a file
+  FileSource source;
   std::vector<std::string> notes;            ///< what the readers want a user to know
   std::vector<Violation> import_faults;      ///< what imported wiring did wrong that the data above cannot show
   std::vector<std::pair<int, int>> jumpers;  ///< pads of one net that their part joins within itself

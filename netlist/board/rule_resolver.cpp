@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "netlist/source_record.hpp"
+
 namespace gridroute {
 namespace {
 
@@ -25,9 +27,9 @@ constexpr std::size_t index_of(ObjectKind kind) { return static_cast<std::size_t
 /// The design's own tracks and vias are known by their numbers.
 template <class Wiring>
 RuleItem identified(RuleItem item, const Wiring& wiring, ItemList list) {
-  if (wiring.status == WiringStatus::added || wiring.source < 0) return item;
+  if (wiring.status == WiringStatus::added || !wiring.source) return item;
   item.list = list;
-  item.index = wiring.source;
+  item.index = SourceRecord::number_of(wiring.source);
   return item;
 }
 

@@ -2,11 +2,11 @@
 
 // A placed chip as plain data. Begin with Chip, at the end; fixed_shapes and shapes_of flatten it into rectangles.
 
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "netlist/chip/layer.hpp"
+#include "netlist/source.hpp"
 #include "netlist/verdict.hpp"
 
 namespace gridroute::chip {
@@ -111,8 +111,6 @@ struct Wiring {
   [[nodiscard]] bool empty() const { return segments.empty() && vias.empty() && patches.empty(); }
 };
 
-struct DefSource;
-
 /// A NONDEFAULTRULE. It holds for a net's wiring except near the net's pins: see tapers.hpp.
 struct WireRule {
   struct OnLayer {
@@ -170,8 +168,8 @@ struct Chip {
   std::vector<chip::Shape> keep_outs;  ///< from an obstruction file: metal may come close, but not overlap
   std::vector<chip::Net> nets;         ///< those of NETS in order, then those that are only in SPECIALNETS
   std::vector<chip::UncheckedRule> unchecked;
-  std::vector<std::string> notes;                 ///< what a user should know of the files
-  std::shared_ptr<const chip::DefSource> source;  ///< for the writer; none for a chip that was not read from a DEF
+  std::vector<std::string> notes;  ///< what a user should know of the files
+  FileSource source;
 
   [[nodiscard]] double microns(double length) const { return length / units_per_micron; }
   [[nodiscard]] Place place(chip::Point at, int layer = -1) const { return {microns(at.x), microns(at.y), layer}; }

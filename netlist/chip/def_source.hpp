@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "netlist/chip/chip.hpp"
+#include "netlist/source_record.hpp"
+
 namespace gridroute::chip {
 
 /// Bytes [begin, end) of the DEF.
@@ -13,7 +16,7 @@ struct TextSpan {
   std::size_t end = 0;
 };
 
-struct DefSource {
+struct DefSource : SourceRecord {
   struct NetText {
     std::string name;
     std::vector<TextSpan> given;  ///< its ROUTED wiring, which is dropped if Net::given has been emptied
@@ -27,5 +30,8 @@ struct DefSource {
   TextSpan old_version;       ///< the number after VERSION, if that is from before RECT patches
   TextSpan vias_heading;      ///< "VIAS n ;", or an empty span where it belongs
 };
+
+/// Null for a chip that was not read from a DEF.
+inline const DefSource* def_of(const Chip& chip) { return SourceRecord::of<DefSource>(chip.source); }
 
 }  // namespace gridroute::chip

@@ -4,11 +4,13 @@
 
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "netlist/board/board.hpp"
 #include "netlist/kicad/document.hpp"
 #include "netlist/kicad/kicad.hpp"
+#include "netlist/source_record.hpp"
 
 namespace gridroute::kicad {
 
@@ -20,20 +22,22 @@ inline constexpr int kLastZeroInheritsVersion = 20240201;  ///< up to which a ma
 inline constexpr int kNamedNetsVersion = 20251028;         ///< nets have no numbers
 inline constexpr int kKicad10Version = 20260206;
 
-struct BoardFile : Spelling {
+struct BoardFile : SourceRecord {
   explicit BoardFile(ProjectFiles given) : files(std::move(given)), document(files.board.text, files.board.name) {}
 
   ProjectFiles files;
   Document document;
   int version = 0;
-  std::vector<Element> net_words;  ///< by net: the number or the name by which items refer to it
-  std::vector<Element> wiring;     ///< by Track::source and Via::source
-  std::vector<Element> zones;      ///< by the board's zones: one list may stand for several
-  std::vector<Element> teardrops;  ///< likewise
+  std::vector<Element> net_words;                 ///< by net: the number or the name by which items refer to it
+  std::vector<Element> wiring;                    ///< by Track::source and Via::source
+  std::vector<std::variant<Track, Via>> as_read;  ///< likewise
+  std::vector<ViaType> via_types;                 ///< of those
+  std::vector<Element> zones;                     ///< by the board's zones: one list may stand for several
+  std::vector<Element> teardrops;                 ///< likewise
 };
 
 /// Null for a board from elsewhere.
-inline const BoardFile* file_of(const Board& board) { return dynamic_cast<const BoardFile*>(board.spelling.get()); }
+inline const BoardFile* file_of(const Board& board) { return SourceRecord::of<BoardFile>(board.source); }
 
 /// The word that identifies an item, if any.
 inline Element id_of(Element item) { return item.list("uuid") ? item.value("uuid") : item.value("tstamp"); }

@@ -126,7 +126,7 @@ Board read_board(ProjectFiles files) {
   if (board.rules.min_spokes > 0 && board.rules.minimums->starved_thermal == Severity::error &&
       std::ranges::any_of(reading.pads_with_own_spokes, has_zone))
     add_unchecked(board, "the number of spokes of pads with spoke templates");
-  board.spelling = file;
+  board.source = SourceRecord::keep(file);
   return std::move(board);
 }
 

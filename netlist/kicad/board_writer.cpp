@@ -34,6 +34,23 @@ std::size_t before_blanks(std::string_view text, std::size_t at) {
   return text.find_last_not_of(" \t\r\n", at - 1) + 1;
 }
 
+/// Whether the file's text for the item still holds. One that was changed, or comes from another board, is written
+/// anew.
+template <class Item>
+bool is_as_read(const Board& board, const BoardFile& file, Item item) {
+  const int number = SourceRecord::number_of(item.source);
+  const Item* const read =
+      item.source && number < std::ssize(file.as_read) ? std::get_if<Item>(&file.as_read[number]) : nullptr;
+  if (read == nullptr) return false;
+  item.status = read->status;
+  if constexpr (std::is_same_v<Item, Via>) {
+    const auto form = [](const ViaType& type) { return std::tuple(type.span(), type.radius, type.drill); };
+    if (form(board.via_types[item.type]) != form(file.via_types[read->type])) return false;
+    item.type = read->type;
+  }
+  return item == *read;
+}
+
 /// The lists of the zones that have a fill, and within whose outline there is new copper of another net.
 std::vector<Element> zones_with_stale_fills(const Board& board, const BoardFile& file) {
   struct NewCopper {
@@ -45,11 +62,11 @@ std::vector<Element> zones_with_stale_fills(const Board& board, const BoardFile&
   if (std::ranges::none_of(file.zones, is_filled) && std::ranges::none_of(file.teardrops, is_filled)) return {};
   std::vector<NewCopper> added;
   for (const Track& track : board.tracks) {
-    if (track.source < 0) added.push_back({track.net, layer_bit(track.layer), track.shape()});
+    if (!is_as_read(board, file, track)) added.push_back({track.net, layer_bit(track.layer), track.shape()});
   }
   for (const Via& via : board.vias) {
     const ViaType& type = board.via_types[via.type];
-    if (via.source < 0) added.push_back({via.net, type.span(), disc(via.at, type.radius)});
+    if (!is_as_read(board, file, via)) added.push_back({via.net, type.span(), disc(via.at, type.radius)});
   }
   const BoxIndex index = index_shapes(added);
   const Coord widest = RuleResolver(board).widest_clearance();
@@ -94,10 +111,10 @@ class WiringText {
   /// All that the file lacks. The last item's id is the file's seal.
   std::string spell() && {
     for (const Track& track : board_.tracks) {
-      if (track.source < 0) add(track);
+      if (!is_as_read(board_, file_, track)) add(track);
     }
     for (const Via& via : board_.vias) {
-      if (via.source < 0) add(via);
+      if (!is_as_read(board_, file_, via)) add(via);
     }
     if (!text_.empty()) text_.replace(last_id_, kBlankSeal.size(), kBlankSeal);
     return std::move(text_);
@@ -163,7 +180,7 @@ std::vector<Span> spans_to_drop(const Board& board, const BoardFile& file) {
   std::vector<bool> stays(file.wiring.size());
   const auto keep = [&](const auto& items) {
     for (const auto& item : items) {
-      if (item.source >= 0) stays.at(item.source) = true;
+      if (is_as_read(board, file, item)) stays[SourceRecord::number_of(item.source)] = true;
     }
   };
   keep(board.tracks);
@@ -208,7 +225,6 @@ std::size_t place_for_wiring(const BoardFile& file) {
 std::string write_board(const Board& board) {
   const BoardFile& file = *file_of(board);
   const auto validate_item = [&](const Field& at, const auto& item) {
-    at["source"].index_into(item.source, file.wiring, kOrNone);
     at["net"].require(item.net < std::ssize(file.net_words), "is a net that the board's file lacks");
   };
   Field().each("tracks", board.tracks, validate_item);

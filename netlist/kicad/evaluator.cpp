@@ -7,6 +7,7 @@
 #include "netlist/board/pairs.hpp"
 #include "netlist/input_error.hpp"
 #include "netlist/kicad/net_names.hpp"
+#include "netlist/source_record.hpp"
 #include "netlist/words.hpp"
 
 namespace gridroute::kicad {
@@ -124,13 +125,15 @@ std::vector<Subject> list_subjects(const Board& board) {
     }
   }
   for (const Track& track : board.tracks) {
-    if (track.source < 0) continue;
-    subjects.push_back({ItemList::given_tracks, track.source, track.net, layer_bit(track.layer)});
+    if (!track.source) continue;
+    subjects.push_back(
+        {ItemList::given_tracks, SourceRecord::number_of(track.source), track.net, layer_bit(track.layer)});
     subjects.back().track = &track;
   }
   for (const Via& via : board.vias) {
-    if (via.source < 0) continue;
-    subjects.push_back({ItemList::given_vias, via.source, via.net, board.via_types[via.type].span()});
+    if (!via.source) continue;
+    subjects.push_back(
+        {ItemList::given_vias, SourceRecord::number_of(via.source), via.net, board.via_types[via.type].span()});
     subjects.back().via = &via;
     subjects.back().via_type = &board.via_types[via.type];
   }

@@ -134,7 +134,7 @@ class RoutedReader {
     }
     for (Item& item : routed) {
       item.status = WiringStatus::added;
-      item.source = -1;
+      item.source = {};
       if (take(item)) wiring.push_back(item);
     }
     own = std::move(wiring);

@@ -26,11 +26,12 @@ void add_track(Reading& reading, Element item) {
               .a = point_in(item, "start"),
               .b = point_in(item, "end"),
               .width = read_size(required_list(item, "width").word(0, "a size")),
-              .source = static_cast<int>(reading.file.wiring.size())};
+              .source = SourceRecord::item(reading.file.wiring.size())};
   if (item.is("arc") && read_arc(item).size() > 2) track.mid = point_in(item, "mid");
   track.status = read_status(item, fingerprint(track));
   reading.budget.spend(item, track.shape());
   reading.board.tracks.push_back(track);
+  reading.file.as_read.emplace_back(track);
   const LayerSet layers = reading.layers_of(item);
   for (int side = 0; side < 2; ++side) {
     if (!layers.mask[side]) continue;
@@ -105,15 +106,17 @@ void read_wiring(Reading& reading) {
       board.vias.push_back({.net = reading.net_of(item),
                             .type = known->second,
                             .at = point_in(item, "at"),
-                            .source = static_cast<int>(reading.file.wiring.size())});
+                            .source = SourceRecord::item(reading.file.wiring.size())});
       Via& via = board.vias.back();
       via.status = read_status(item, fingerprint(via, board.via_types[via.type]));
+      reading.file.as_read.emplace_back(via);
       add_via_openings(reading, item, via);
     } else {
       continue;
     }
     reading.file.wiring.push_back(item);
   }
+  reading.file.via_types = board.via_types;
 }
 
 }  // namespace gridroute::kicad

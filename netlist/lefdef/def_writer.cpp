@@ -15,7 +15,8 @@ namespace {
 /// Copies the DEF that was read, stopping to insert wiring. The router puts all of that on whole DEF units.
 class DefWriter {
  public:
-  explicit DefWriter(const Chip& chip) : chip_(chip), source_(*chip.source), text_(source_.text), unit_(chip.def_unit) {
+  explicit DefWriter(const Chip& chip)
+      : chip_(chip), source_(*def_of(chip)), text_(source_.text), unit_(chip.def_unit) {
     const std::size_t line_end = text_.find('\n');
     if (line_end != std::string_view::npos && line_end > 0 && text_[line_end - 1] == '\r') newline_ = "\r\n";
   }
@@ -148,14 +149,15 @@ class DefWriter {
 namespace gridroute {
 
 std::string write_def(const Chip& chip) {
-  if (!chip.source) throw InputError("only a chip that was read from a DEF can be written as one");
-  const std::vector<chip::DefSource::NetText>& listed = chip.source->nets;
+  const chip::DefSource* const def = chip::def_of(chip);
+  if (def == nullptr) throw InputError("only a chip that was read from a DEF can be written as one");
+  const std::vector<chip::DefSource::NetText>& listed = def->nets;
   bool fits = chip.nets.size() >= listed.size();
   for (std::size_t id = 0; fits && id < chip.nets.size(); ++id) {
     const chip::Net& net = chip.nets[id];
     fits = id < listed.size() && listed[id].end > 0 ? net.name == listed[id].name : net.added.empty();
   }
-  if (!fits) throw InputError(chip.source->file, "the chip no longer has this file's nets, so it cannot be written");
+  if (!fits) throw InputError(def->file, "the chip no longer has this file's nets, so it cannot be written");
   return chip::DefWriter(chip).write();
 }
 

@@ -289,7 +289,7 @@ Chip read_chip(ChipFile def, std::span<const ChipFile> lefs) {
   reading.chip.unchecked.assign(reading.unchecked.begin(), reading.unchecked.end());
   reading.source.file = std::move(def.name);
   reading.source.text = std::move(def.text);
-  reading.chip.source = std::make_shared<const chip::DefSource>(std::move(reading.source));
+  reading.chip.source = SourceRecord::keep(std::make_shared<const chip::DefSource>(std::move(reading.source)));
   return std::move(reading.chip);
 }
 

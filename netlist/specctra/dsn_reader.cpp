@@ -102,7 +102,7 @@ class DsnReader {
     add_layer_planes();
     if (board_.zones.size() > kMaxPlanes) structure_.fail(fmt::format("more than {} planes", kMaxPlanes));
     resolve_rules(scopes);
-    board_.spelling = std::make_shared<DsnSpelling>(std::move(dsn_.spelling));
+    board_.source = SourceRecord::keep(std::make_shared<DsnSpelling>(std::move(dsn_.spelling)));
     return std::move(board_);
   }
 

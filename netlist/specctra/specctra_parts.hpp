@@ -10,12 +10,13 @@
 #include "netlist/board/board.hpp"
 #include "netlist/geometry/transform.hpp"
 #include "netlist/sexpr/board_reading.hpp"
+#include "netlist/source_record.hpp"
 #include "netlist/specctra/names.hpp"
 #include "netlist/specctra/sexpr.hpp"
 
 namespace gridroute::specctra {
 
-struct DsnSpelling : Spelling {
+struct DsnSpelling : SourceRecord {
   std::string name;  ///< the design's own, often a path on the machine that exported it
   std::string unit = "um";
   std::int64_t steps_per_unit = 10;
@@ -29,7 +30,7 @@ struct DsnSpelling : Spelling {
 /// The defaults, for a board that was not read from a DSN.
 inline const DsnSpelling& spelling_of(const Board& board) {
   static const DsnSpelling kDefaults;
-  const auto* own = dynamic_cast<const DsnSpelling*>(board.spelling.get());
+  const auto* own = SourceRecord::of<DsnSpelling>(board.source);
   return own != nullptr ? *own : kDefaults;
 }
 

@@ -71,7 +71,7 @@ void add_widths(const Board& board, const BoardOptions& options, BoardRules& rul
   for (const auto& [words, width] : options.widths) {
     if (!(width > 0 && width <= kWidestOption))
       throw InputError(fmt::format("`widths` must be above 0, and at most {} mm", kWidestOption));
-    rules.custom.push_back({.name = "--track-width",
+    rules.custom.push_back({.name = "`widths`",
                             .constraint = Constraint::width,
                             .value = from_millimetres(width),
                             .rank = Rank::pair,
@@ -87,7 +87,7 @@ void add_matches(const Board& board, const BoardOptions& options, BoardRules& ru
     if (nets.size() < 2) throw InputError("`matches` needs two nets or more, each with two pads or more");
     if (!(tolerance >= kFinestMatch))
       throw InputError(fmt::format("`matches` needs a tolerance of {} mm or more", kFinestMatch));
-    rules.matched.push_back({"--match", std::move(nets), from_millimetres(tolerance)});
+    rules.matched.push_back({"`matches`", std::move(nets), from_millimetres(tolerance)});
   }
 }
 

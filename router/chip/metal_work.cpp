@@ -307,7 +307,7 @@ void add_patches(Chip& chip, const Tracks& tracks, const Obstacles& obstacles, s
       chip.nets[nets[index]].added.patches.push_back({island.layer, fitter.fit(nets[index], island)});
     }
   }
-  const bool is_old = chip.source && chip.source->old_version.end != 0;
+  const bool is_old = def_of(chip) != nullptr && def_of(chip)->old_version.end != 0;
   for (const NetId net : nets) {
     Wiring& wiring = chip.nets[net].added;
     for (Shape& patch : wiring.patches) patch.box = in_whole_units(chip, tracks, patch.box);

@@ -28,8 +28,9 @@ void add_lines(std::vector<Coord>& lines, const std::vector<Coord>& more) {
       "the die is too large: the limits are {} tracks each way and {} track crossings "
       "in the rows and columns that have pins",
       kMaxLines, kMaxSites);
-  if (!chip.source) throw InputError(cause);
-  throw InputError::at_offset(chip.source->file, chip.source->text, chip.source->die.begin, cause);
+  const DefSource* const def = def_of(chip);
+  if (def == nullptr) throw InputError(cause);
+  throw InputError::at_offset(def->file, def->text, def->die.begin, cause);
 }
 
 /// The layer's tracks of one direction: the DEF's, or else from the LEF's pitch. There is at least one.

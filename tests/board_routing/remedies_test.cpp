@@ -38,11 +38,11 @@ TEST(Remedies, NothingIsAdvisedThatDoesNotHelp) {
 
 TEST(Remedies, LayersAndRippingUpAreTried) {
   EXPECT_THAT(advice(nets_from_edge_to_edge(), {.layers = {"bottom"}}),
-              ElementsAre(HasSubstr("--jumpers"), HasSubstr("tracks on top")));
+              ElementsAre(HasSubstr("`jumpers`"), HasSubstr("tracks on top")));
   DesignText walled{
       .network = "(net N (pins A-1 B-1)) (net W)",
       .wiring = "(wire (path top 0.25 10 0.2 10 19.8) (net W)) (wire (path bottom 0.25 10 0.2 10 19.8) (net W))"};
-  EXPECT_THAT(advice(walled), ElementsAre(HasSubstr("two more layers"), HasSubstr("--reroute")));
+  EXPECT_THAT(advice(walled), ElementsAre(HasSubstr("two more layers"), HasSubstr("`reroute`")));
 }
 
 TEST(Jumpers, AreNotLaidForNetsThatAreNotSelected) {

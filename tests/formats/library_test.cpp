@@ -147,13 +147,13 @@ TEST(Library, WritesNothingThatCouldNotBeRead) {
   EXPECT_EQ(check(parse({{"nameless.yaml", to_text(grid)}})).nets[0].name, "n1_");
 
   Design board = example("logger.kicad_pcb");
-  std::get<Board>(board).tracks = {{.source = 999}};
-  EXPECT_THAT(error_of([&] { to_text(board); }), testing::StartsWith("tracks[0].source is 999"));
+  std::get<Board>(board).tracks = {{.net = 999}};
+  EXPECT_THAT(error_of([&] { to_text(board); }), testing::StartsWith("tracks[0].net is 999"));
 
   Design chip = example("counter.def");
   std::get<Chip>(chip).nets.erase(std::get<Chip>(chip).nets.begin());
   EXPECT_THAT(error_of([&] { to_text(chip); }), testing::HasSubstr("no longer has this file's nets"));
-  std::get<Chip>(chip).source.reset();
+  std::get<Chip>(chip).source = {};
   EXPECT_THAT(error_of([&] { to_text(chip); }), testing::HasSubstr("read from a DEF"));
 }
 

@@ -45,6 +45,28 @@ TEST(KicadWriter, RemovesWiringThatIsGoneWithItsMentionInGroups) {
   EXPECT_EQ(read_text(written).vias.size(), 1);
 }
 
+TEST(KicadWriter, WritesAnewWhatWasChangedOrComesFromAnotherBoard) {
+  const Board read = board_with(R"((segment (start 1 1) (end 2 1) (width 0.2) (layer "F.Cu") (net 1) (tstamp track))
+    (via (at 2 1) (size 1) (drill 0.5) (net 1) (tstamp barrel)))");
+  const auto written = [&](const auto& change) {
+    Board board = read;
+    change(board);
+    return kicad::write_board(board);
+  };
+  EXPECT_THAT(written([](Board& board) { board.tracks[0].width = 300'000; }),
+              testing::AllOf(HasSubstr("(width 0.3)"), Not(HasSubstr("tstamp track")), HasSubstr("tstamp barrel")));
+  EXPECT_THAT(written([](Board& board) { board.via_types[board.vias[0].type].drill = 400'000; }),
+              testing::AllOf(HasSubstr("(drill 0.4)"), Not(HasSubstr("tstamp barrel")), HasSubstr("tstamp track")));
+  EXPECT_THAT(written([](Board& board) { board.tracks[0].source = -1; }),
+              testing::AllOf(HasSubstr("(width 0.2)"), Not(HasSubstr("tstamp track"))));
+  const std::string copied = written([](Board& board) { board.tracks.emplace_back(board.tracks[0]).b = at(1, 5); });
+  EXPECT_THAT(copied, testing::AllOf(HasSubstr("tstamp track"), HasSubstr("(end 1 5)")));
+
+  Board bare = board_with("");
+  bare.tracks = read.tracks;
+  EXPECT_THAT(kicad::write_board(bare), HasSubstr("(segment (start 1 1) (end 2 1)"));
+}
+
 TEST(KicadWriter, DropsOnlyTheFillsThatNewCopperOfAnotherNetCrosses) {
   const auto zone = [](int net, const std::string& layer) {
     return fmt::format(R"((zone (net {}) (layer "{}") (polygon {}) (filled_polygon (layer "{}") {})))", net, layer,
