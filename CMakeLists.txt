@@ -78,7 +78,7 @@ else()
 endif()
 gridroute_library_of(netlist "${netlist_sources}" Boost::headers yaml-cpp PkgConfig::Clipper PkgConfig::Deflate TBB::tbb
                      ${CMAKE_DL_LIBS})
-# It is only headers, and none of ours includes them, so users of the library do without it.
+# It is only headers, and no public one includes them, so users of the library do without it.
 target_link_libraries(gridroute_netlist PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 gridroute_library(check gridroute_netlist)
 gridroute_library(router gridroute_check)
@@ -90,19 +90,24 @@ gridroute_library_of(scene "${scene_sources}" gridroute_netlist)
 gridroute_library_of(render "${painting_sources}" gridroute_scene PkgConfig::Cairo PkgConfig::Deflate GIF::GIF)
 gridroute_library(replay gridroute_router gridroute_scene)
 gridroute_library(api gridroute_replay gridroute_render)
+target_link_libraries(gridroute_api PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_definitions(gridroute_api PRIVATE GRIDROUTE_VERSION="${PROJECT_VERSION}")
 set_target_properties(gridroute_api PROPERTIES EXPORT_NAME gridroute)
 add_library(gridroute::gridroute ALIAS gridroute_api)
 
 # The headers that are installed, and that docs/library.md promises to keep.
 set(GRIDROUTE_PUBLIC_HEADERS
-    api/cell_arrays.hpp api/compare.hpp api/gridroute.hpp api/paths.hpp api/pictures.hpp
-    netlist/cause_text.hpp netlist/fault.hpp netlist/input_error.hpp netlist/source.hpp netlist/verdict.hpp
+    api/cell_arrays.hpp api/compare.hpp api/gridroute.hpp api/path_study.hpp api/paths.hpp api/pictures.hpp
+    api/reports.hpp
+    netlist/cause_text.hpp netlist/fault.hpp netlist/files.hpp netlist/input_error.hpp netlist/source.hpp
+    netlist/verdict.hpp netlist/words.hpp
     netlist/board/board.hpp netlist/board/rule.hpp netlist/geometry/geometry.hpp
     netlist/chip/chip.hpp netlist/chip/geometry.hpp netlist/chip/layer.hpp
     netlist/grid/changes.hpp netlist/grid/generate.hpp netlist/grid/grid_design.hpp netlist/grid/movingai.hpp
     netlist/grid/yaml.hpp
-    render/grid_scene.hpp render/picture.hpp render/scene.hpp
+    render/canvas.hpp render/charts.hpp render/grid_scene.hpp render/heat_map.hpp render/legend.hpp render/painter.hpp
+    render/panel_scene.hpp render/picture.hpp render/scene.hpp render/scene_index.hpp render/theme.hpp
+    render/viewport.hpp
     replay/playback.hpp replay/replay.hpp replay/run_recorder.hpp
     router/observer.hpp router/option_names.hpp router/options.hpp
     router/grid/grid_router.hpp router/grid/wire_cells.hpp router/search/search_record.hpp)

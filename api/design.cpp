@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "api/formats.hpp"
 #include "api/gridroute.hpp"
 #include "check/board_check.hpp"
 #include "check/chip_check.hpp"

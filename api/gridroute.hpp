@@ -34,6 +34,9 @@ struct DesignFiles {
   [[nodiscard]] std::vector<std::filesystem::path> all() const;
 };
 
+/// The extension in lower case, with ".yaml" for ".yml" and ".def" for ".def.gz".
+std::string format_of(const std::filesystem::path& path);
+
 Design load(const DesignFiles& files);
 
 /// What a file would hold, and its name for messages.
@@ -97,6 +100,14 @@ void check_can_save(const Design& design, const std::filesystem::path& path);
 /// NAME.routed.yaml, NAME.routed.kicad_pcb, NAME.ses or NAME.routed.def, without a folder, for the design that was read
 /// from `input`.
 std::filesystem::path routed_file_name(const Design& design, const std::filesystem::path& input);
+
+struct DefaultOutput {
+  std::filesystem::path usual;
+  std::filesystem::path name;  ///< that, or else NAME.2.EXT and so on, if the usual one is somebody else's file
+};
+
+/// Where the routed file and a picture can go, in the current folder, replacing nothing but earlier outputs.
+std::vector<DefaultOutput> default_outputs(const Design& design, const DesignFiles& files);
 
 /// Such as "1.2.3".
 const char* version();

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "api/formats.hpp"
 #include "api/gridroute.hpp"
 #include "netlist/files.hpp"
 #include "netlist/grid/yaml.hpp"

@@ -7,7 +7,7 @@ target_compile_options(gridroute_arguments PRIVATE $<$<CONFIG:Release>:-O1>)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources ${argument_sources})
 add_executable(gridroute ${sources})
-target_link_libraries(gridroute PRIVATE gridroute_arguments nlohmann_json::nlohmann_json)
+target_link_libraries(gridroute PRIVATE gridroute_arguments)
 target_compile_options(gridroute PRIVATE $<$<CONFIG:Release>:-O1>) # nothing here is hot, and it builds twice as fast
 
 if(GRIDROUTE_STANDALONE)

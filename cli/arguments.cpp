@@ -396,14 +396,14 @@ Request parse_path(Arguments arguments) {
                 store(request.changes));
   parser.option("-o,--output", "FILE", "A picture (.png .svg .pdf .gif) or a table (.csv .json .md); repeatable",
                 append(request.outputs));
-  parser.flag("--distances", "Print a small grid's table of distances", [&] { request.distances = true; });
-  parser.flag("--trace", "Print the frontier after each step", [&] { request.trace = true; });
+  parser.flag("--distances", "Print a small grid's table of distances", [&] { request.task.distances = true; });
+  parser.flag("--trace", "Print the frontier after each step", [&] { request.task.trace = true; });
   parser.flag("--json", "Print one JSON object in place of the text", [&] { request.json = true; });
   parser.flag("-q,--quiet", "Show no progress", [] {});
   parser.heading("How to search");
   parser.option("-a,--algorithm", "NAMES", choices<Algorithm>("default astar; several are set side by side"),
-                append_algorithms(request.algorithms));
-  add_search(parser, request.search);
+                append_algorithms(request.task.algorithms));
+  add_search(parser, request.task.search);
   parser.option("--threads", "N", "Has no effect: queries run on one thread, so that their times compare",
                 [](const std::string& text) { parse_whole(text, 0, std::numeric_limits<int>::max()); });
   add_pictures(parser, request.pictures, true);
@@ -424,12 +424,14 @@ std::string with_flags(std::string message) {
       {"lefs", "--lef"},         {"layer_costs", "--layer-cost"},  {"couple_pairs", "--no-pairs"},
       {"pairs", "--pair"},       {"widths", "--track-width"},      {"matches", "--match"},
       {"stitch", "--no-stitch"}, {"widen_supplies", "--no-widen"}, {"stitch_pitch", "--stitch-grid"},
-      {"layer", "--only-layer"}, {"net_counts", "--net-count"},    {"advise", "--no-advice"}};
+      {"layer", "--only-layer"}, {"net_counts", "--net-count"},    {"advise", "--no-advice"},
+      {"scenario", "--scen"}};
   const auto replace = [&](const std::string& field, const std::string& flag) {
     boost::replace_all(message, fmt::format("`{}`", field), flag);
   };
   for (const auto& [field, flag] : kRenamed) replace(field, flag);
-  std::vector<std::string> flags{"--obstructions", "--guides", "--crop", "--sweep"};
+  std::vector<std::string> flags{"--obstructions", "--guides", "--crop", "--sweep", "--changes",
+                                 "--distances",    "--trace",  "--json", "--wires"};
   for (const OptionHelp& option : routing_option_list()) flags.push_back(option.name);
   for (const std::string& flag : flags) replace(boost::replace_all_copy(flag.substr(2), "-", "_"), flag);
   return message;

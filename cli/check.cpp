@@ -9,7 +9,7 @@ namespace gridroute::cli {
 
 int run(const CheckRequest& request) {
   for (const std::filesystem::path& output : request.reporting.outputs) {
-    if (!is_table_file(output) && (!is_picture_file(output) || is_animation_file(output))) {
+    if (!report_format(output) && (!is_picture_file(output) || is_animation_file(output))) {
       throw InputError(fmt::format("{}: check writes one .png, .svg, .pdf, .json, .csv or .md", output.string()));
     }
   }

@@ -80,7 +80,4 @@ int run(const ViewRequest& request);
 int run(const GenerateRequest& request);
 int run(const CompareRequest& request);
 
-/// Writes each output, then prints the tables or the JSON.
-void deliver(const Comparison& comparison, const Reporting& reporting);
-
 }  // namespace gridroute::cli

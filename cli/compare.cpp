@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "api/reports.hpp"
 #include "cli/commands.hpp"
 #include "cli/drawing.hpp"
 #include "cli/net_lists.hpp"
-#include "cli/report.hpp"
 #include "cli/watch.hpp"
 #include "netlist/files.hpp"
-#include "netlist/gzip.hpp"
 #include "render/picture.hpp"
 
 namespace gridroute::cli {
@@ -24,7 +23,7 @@ void check_usage(const CompareRequest& request) {
         "--size, --pins, --density and --maze are for a sweep of random designs; name no design with them");
   }
   for (const fs::path& output : request.reporting.outputs) {
-    if (!is_table_file(output) && !is_picture(output)) {
+    if (!report_format(output) && !is_picture(output)) {
       throw InputError(fmt::format("{}: compare writes .csv, .json, .md, .png, .svg or .pdf", output.string()));
     }
   }
@@ -34,6 +33,14 @@ void check_usage(const CompareRequest& request) {
   require_drawing(request.reporting.outputs);
 }
 
+void deliver(const Comparison& comparison, const Reporting& reporting) {
+  for (const fs::path& output : reporting.outputs) {
+    const auto format = report_format(output);
+    write_file(output, format ? report(comparison, *format) : draw_chart(comparison, *picture_format(output.string())));
+  }
+  fmt::print("{}", report(comparison, reporting.json ? ReportFormat::json : ReportFormat::text));
+}
+
 }  // namespace
 
 int run(const CompareRequest& request) {
@@ -41,7 +48,7 @@ int run(const CompareRequest& request) {
   // All are read first, so that a bad file shows at once.
   std::vector<ComparedDesign> designs;
   for (const fs::path& path : request.designs) {
-    DesignFiles files = extension_of(without_gzip_suffix(path)) == ".def" ? request.chip_files : DesignFiles{};
+    DesignFiles files = format_of(path) == ".def" ? request.chip_files : DesignFiles{};
     files.design = path;
     ComparedDesign& added = designs.emplace_back(ComparedDesign{input_name(path).stem().string(), load(files)});
     added.route = with_net_lists_split(request.options.route, added.design);

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pictures.hpp"
-#include "router/options.hpp"
+#include "api/path_study.hpp"
 
 namespace gridroute::cli {
 
@@ -16,16 +15,13 @@ struct PathRequest {
   std::string to;
   std::filesystem::path scenario;
   std::filesystem::path changes;
-  SearchOptions search;               ///< but for the algorithm
-  std::vector<Algorithm> algorithms;  ///< none: A*, or D* Lite with `changes`
+  PathTask task;  ///< but for what the five above, and the outputs, give
   PictureOptions pictures;
   std::vector<std::filesystem::path> outputs;
-  bool distances = false;
-  bool trace = false;
   bool json = false;
 };
 
 /// Returns the exit status, or throws InputError.
-int run(const PathRequest& given);
+int run(const PathRequest& request);
 
 }  // namespace gridroute::cli

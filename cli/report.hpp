@@ -1,9 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-
-#include "api/gridroute.hpp"
+#include "api/reports.hpp"
 #include "cli/commands.hpp"
 #include "replay/replay.hpp"
 
@@ -19,8 +16,5 @@ struct Report {
   /// Writes each output, then prints the summary or the JSON.
   void deliver(const Reporting& reporting) const;
 };
-
-/// Whether the extension is that of a table: .csv, .json or .md.
-bool is_table_file(const std::filesystem::path& path);
 
 }  // namespace gridroute::cli

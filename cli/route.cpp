@@ -5,13 +5,13 @@
 #include <system_error>
 
 #include "cli/commands.hpp"
-#include "cli/default_outputs.hpp"
 #include "cli/drawing.hpp"
 #include "cli/net_lists.hpp"
 #include "cli/report.hpp"
 #include "cli/watch.hpp"
 #include "cli/window.hpp"
 #include "netlist/files.hpp"
+#include "netlist/words.hpp"
 #include "replay/run_recorder.hpp"
 
 namespace gridroute::cli {
@@ -41,7 +41,7 @@ struct ScratchFolder {
 void show(const Design& design, const Verdict& verdict, DesignFiles files, const std::vector<fs::path>& outputs,
           const OptionWords& options) {
   const auto written = std::ranges::find_if(outputs, [](const fs::path& path) {
-    return !is_table_file(path) && !is_picture_file(path) && !is_standard_stream(path);
+    return !report_format(path) && !is_picture_file(path) && !is_standard_stream(path);
   });
   std::optional<ScratchFolder> scratch;
   const fs::path routed =
@@ -56,10 +56,21 @@ void show(const Design& design, const Verdict& verdict, DesignFiles files, const
   open_window(files, options);
 }
 
-/// If there are `defaults`, they become the outputs.
-RouteResult route_and_report(Design& design, const RouteOptions& options, Reporting& reporting,
-                             const std::optional<DefaultOutputs>& defaults, const fs::path& stop_file) {
-  const Interrupts interrupts(stop_file);
+/// With `announce`, standard error gets a line for each that is not the usual one.
+std::vector<fs::path> default_names(const Design& design, const DesignFiles& files, bool announce) {
+  std::vector<fs::path> names;
+  for (const auto& [usual, name] : default_outputs(design, files)) {
+    names.push_back(name);
+    if (!announce || name == usual) continue;
+    fmt::print(stderr, "gridroute: kept {}, which is not an earlier output of gridroute; writing {} instead\n",
+               printable(usual.string()), printable(name.string()));
+  }
+  return names;
+}
+
+RouteResult route_and_report(Design& design, const RouteRequest& request, Reporting& reporting) {
+  const RouteOptions options = with_net_lists_split(request.options, design);
+  const Interrupts interrupts(request.stop_file);
   std::optional<RunRecorder> recorder;
   if (std::ranges::any_of(reporting.outputs, is_animation_file))
     recorder.emplace(std::get<GridDesign>(design), options);
@@ -69,7 +80,8 @@ RouteResult route_and_report(Design& design, const RouteOptions& options, Report
     return route(design, options, recorder ? recorder->observer(observer) : observer);
   }();
   Replay replay = recorder ? std::move(*recorder).finish(std::get<GridDesign>(design)) : Replay();
-  if (defaults) reporting.outputs = defaults->announce();
+  // Again, since a file may have appeared during the run.
+  if (request.reporting.outputs.empty()) reporting.outputs = default_names(design, request.files, true);
   Report{design, result.verdict, &result, &replay}.deliver(reporting);
   return result;
 }
@@ -84,7 +96,7 @@ void check_reporting(const Design& design, const Reporting& reporting) {
     if (is_animation_file(output) && !is_grid) {
       throw InputError(fmt::format("{}: only a grid's routing can be animated", output.string()));
     }
-    if (!is_table_file(output) && !is_animation_file(output)) check_can_save(design, output);
+    if (!report_format(output) && !is_animation_file(output)) check_can_save(design, output);
   }
   if (is_selective(reporting.pictures)) framed(make_scene(design, {}), reporting.pictures);
 }
@@ -94,14 +106,13 @@ void check_reporting(const Design& design, const Reporting& reporting) {
 int run(const RouteRequest& request) {
   Design design = load(request.files);
   Reporting reporting = request.reporting;
-  std::optional<DefaultOutputs> defaults;
-  if (reporting.outputs.empty()) reporting.outputs = defaults.emplace(design, request.files).names();
+  const bool defaults = reporting.outputs.empty();
+  if (defaults) reporting.outputs = default_names(design, request.files, false);
   check_reporting(design, reporting);
   check_outputs(reporting.outputs, request.files.all());
   require_drawing(reporting.outputs);
 
-  const RouteResult result =
-      route_and_report(design, with_net_lists_split(request.options, design), reporting, defaults, request.stop_file);
+  const RouteResult result = route_and_report(design, request, reporting);
 
   if (request.show.value_or(defaults && !reporting.json && os::is_terminal(stdout))) {
     const std::string obstacle = window_obstacle();

@@ -27,7 +27,7 @@ const std::vector<OptionHelp>& routing_option_list();
 /// Throws InputError, which names the option.
 RouteOptions parse_routing_options(const OptionWords& words);
 
-/// The error's message, with the flag in place of each field of the library's options that it names.
+/// A sentence from the library, with the flag in place of each field of the library's options that it names.
 std::string with_flags(std::string message);
 
 /// As arguments of a command line.

@@ -28,7 +28,8 @@ void parse_grid_routes(GridDesign& design, std::string text, std::string file);
 void read_grid_routes(GridDesign& design, const std::filesystem::path& path);
 
 /// The design and its routes, which parse_grid_design() reads back unchanged, but that nameless nets get names.
-/// Throws InputError for a design that it would refuse.
-std::string to_yaml(const GridDesign& design);
+/// Throws InputError for a design that it would refuse. Unless it is `marked` as an output, a file is the user's, and
+/// default_outputs() spares it.
+std::string to_yaml(const GridDesign& design, bool marked = true);
 
 }  // namespace gridroute

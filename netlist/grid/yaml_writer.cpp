@@ -49,8 +49,8 @@ std::string quoted_name(std::string_view name) {
 /// Appends piece by piece: several times faster than a format string, or yaml-cpp's emitter, for each number.
 class DesignWriter {
  public:
-  std::string write(const GridDesign& design) && {
-    put(kCommentMark, "\n");
+  std::string write(const GridDesign& design, bool marked) && {
+    if (marked) put(kCommentMark, "\n");
     if (!design.name.empty()) put("name: ", Name{design.name}, "\n");
     put_grid(design);
     put("costs: {via: ", design.costs.via, ", bend: ", design.costs.bend, ", wrong_way: ", design.costs.wrong_way,
@@ -180,15 +180,15 @@ class DesignWriter {
 
 }  // namespace
 
-std::string to_yaml(const GridDesign& design) {
+std::string to_yaml(const GridDesign& design, bool marked) {
   if (std::ranges::count(design.nets, "", &GridNet::name) > 0) {
     GridDesign named = design;
     name_the_nameless(named.nets);
-    return to_yaml(named);
+    return to_yaml(named, marked);
   }
   validate(design);
   validate_wires_on_grid(design);
-  std::string text = DesignWriter().write(design);
+  std::string text = DesignWriter().write(design, marked);
   if (text.size() > kMaxYamlBytes) {
     throw InputError(fmt::format("as YAML, the design is larger than the limit of {} MB", kMaxYamlBytes >> 20));
   }

@@ -62,7 +62,7 @@ TEST(KicadWriter, WritesAnewWhatWasChangedOrComesFromAnotherBoard) {
   const std::string copied = written([](Board& board) { board.tracks.emplace_back(board.tracks[0]).b = at(1, 5); });
   EXPECT_THAT(copied, testing::AllOf(HasSubstr("tstamp track"), HasSubstr("(end 1 5)")));
 
-  Board bare = board_with("");
+  Board bare = board_with(two_pins());
   bare.tracks = read.tracks;
   EXPECT_THAT(kicad::write_board(bare), HasSubstr("(segment (start 1 1) (end 2 1)"));
 }

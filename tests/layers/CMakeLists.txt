@@ -24,10 +24,15 @@ gridroute_require_layer(check netlist)
 
 gridroute_require_includes(PublicHeadersStandAlone "${GRIDROUTE_PUBLIC_HEADERS}" ${GRIDROUTE_PUBLIC_HEADERS})
 
-# The front ends reach designs only through the public headers. The rest is plumbing, and painting on a screen.
-set(plumbing netlist/files.hpp netlist/gzip.hpp netlist/own_files.hpp netlist/system.hpp netlist/words.hpp)
-gridroute_require_includes(cli "cli/*" cli ${GRIDROUTE_PUBLIC_HEADERS} ${plumbing} render/charts.hpp)
-gridroute_require_includes(window "window/*" cli window render ${GRIDROUTE_PUBLIC_HEADERS} ${plumbing})
+# The front ends use the public headers, and the one that stands for the operating system.
+gridroute_require_includes(cli "cli/*" cli ${GRIDROUTE_PUBLIC_HEADERS} netlist/system.hpp)
+gridroute_require_includes(window "window/*" cli window ${GRIDROUTE_PUBLIC_HEADERS})
+gridroute_require_includes(python "python/*" python ${GRIDROUTE_PUBLIC_HEADERS})
+
+add_test(NAME Layers.TheLibraryNamesNoFlag
+         COMMAND grep -rnE "^[^\"]*\"(.*[ (`\"])?--[a-z]" api check netlist render replay router
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(Layers.TheLibraryNamesNoFlag PROPERTIES PASS_REGULAR_EXPRESSION "^\n?$")
 
 gridroute_require_includes(AForbiddenIncludeIsFound "api/*" api)
 set_tests_properties(Layers.AForbiddenIncludeIsFound PROPERTIES PASS_REGULAR_EXPRESSION "must not include router/")

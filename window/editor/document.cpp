@@ -6,7 +6,6 @@
 #include "netlist/files.hpp"
 #include "netlist/grid/movingai.hpp"
 #include "netlist/grid/yaml.hpp"
-#include "netlist/own_files.hpp"
 #include "router/search/search_record.hpp"
 
 namespace gridroute {
@@ -35,7 +34,7 @@ fs::path choose_output(Prompts& prompts, const FileRequest& request) {
   return agreed ? path : fs::path();
 }
 
-bool is_yaml(const fs::path& path) { return extension_of(path) == ".yaml" || extension_of(path) == ".yml"; }
+bool is_yaml(const fs::path& path) { return format_of(path) == ".yaml"; }
 
 bool is_read_only(const fs::path& path) {
   std::error_code missing;
@@ -49,7 +48,7 @@ bool write_grid(Prompts& prompts, const GridDesign& design, const fs::path& path
       !prompts.confirm_replacing(path.filename(), "The file has comments, which saving will remove.")) {
     return false;
   }
-  write_file(path, std::string_view(text).substr(marked ? 0 : kCommentMark.size() + 1));
+  write_file(path, marked ? text : to_yaml(design, false));
   return true;
 }
 

@@ -149,14 +149,14 @@ void Editor::show_problem(std::size_t number) {
         number < first_concession ? verdict.violations[number] : verdict.concessions.at(number - first_concession);
     box.include(scene_point(violation.place));
     nets = {violation.net, violation.other_net};
-    inform(violation.text);
+    inform(cli::with_flags(violation.text));
   } else {
     const Open& open = verdict.opens.at(number - verdict.violations.size());
     box.include(scene_point(open.from_place));
     box.include(scene_point(open.to_place));
     nets = {open.net};
     inform(fmt::format("Net {} is open from {} to {}{}{}", verdict.nets[open.net].name, open.from, open.to,
-                       open.cause.empty() ? "" : ": ", open.cause));
+                       open.cause.empty() ? "" : ": ", cli::with_flags(open.cause)));
   }
   std::erase(nets, kNoNet);
   nets.erase(std::unique(nets.begin(), nets.end()), nets.end());

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cli/routing_options.hpp"
+
 namespace gridroute {
 namespace {
 
@@ -56,7 +58,7 @@ Rows problem_table(const Verdict& verdict) {
   Rows rows;
   const auto add = [&](const std::string& kind, NetId net, std::string detail, bool alarming) {
     rows.push_back({.id = static_cast<int>(rows.size()),
-                    .cells = {kind, net == kNoNet ? "" : verdict.nets[net].name, std::move(detail)},
+                    .cells = {kind, net == kNoNet ? "" : verdict.nets[net].name, cli::with_flags(std::move(detail))},
                     .alarming = alarming});
   };
   for (const Violation& violation : verdict.violations)

@@ -1,10 +1,10 @@
-#include "cli/table.hpp"
+#include "api/reports/table.hpp"
 
 #include <algorithm>
 
 #include "netlist/words.hpp"
 
-namespace gridroute::cli {
+namespace gridroute {
 namespace {
 
 std::size_t characters_in(const std::string& text) {
@@ -13,7 +13,7 @@ std::size_t characters_in(const std::string& text) {
 
 /// A spreadsheet would run text that starts like a formula, so an apostrophe goes before it.
 std::string csv_field(std::string text, bool numeric) {
-  if (!numeric && text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (!numeric && text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
   if (text.find_first_of(",;\"\r\n\t") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
@@ -78,4 +78,4 @@ std::string markdown_text(const std::string& text) {
   return escaped;
 }
 
-}  // namespace gridroute::cli
+}  // namespace gridroute

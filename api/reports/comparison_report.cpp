@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
-#include "cli/json.hpp"
-#include "cli/table.hpp"
-#include "netlist/files.hpp"
+#include "api/reports.hpp"
+#include "api/reports/json.hpp"
+#include "api/reports/table.hpp"
 #include "netlist/words.hpp"
 #include "render/scene.hpp"
 #include "router/option_names.hpp"
 
-namespace gridroute::cli {
+namespace gridroute {
 namespace {
 
 std::string figure_text(const TrialSummary& summary, Figure figure) {
@@ -137,18 +136,11 @@ std::string runs_csv(const Comparison& comparison) {
   return table.csv();
 }
 
-std::string file_contents(const Comparison& comparison, const std::filesystem::path& path) {
-  if (const auto format = picture_format(path.string())) return draw_chart(comparison, *format);
-  const std::string extension = extension_of(path);
-  if (extension == ".csv") return runs_csv(comparison);
-  return extension == ".json" ? comparison_json(comparison) : document(comparison, true);
-}
-
 }  // namespace
 
-void deliver(const Comparison& comparison, const Reporting& reporting) {
-  for (const std::filesystem::path& output : reporting.outputs) write_file(output, file_contents(comparison, output));
-  fmt::print("{}", reporting.json ? comparison_json(comparison) : document(comparison, false));
+std::string report(const Comparison& comparison, ReportFormat format) {
+  if (format == ReportFormat::json) return comparison_json(comparison);
+  return format == ReportFormat::csv ? runs_csv(comparison) : document(comparison, format == ReportFormat::markdown);
 }
 
-}  // namespace gridroute::cli
+}  // namespace gridroute

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace gridroute::cli {
+#include "api/reports.hpp"
+
+namespace gridroute {
 
 /// Rows of text, for a terminal, a spreadsheet or a document. Names in it stay text in all three.
 struct Table {
@@ -17,6 +19,8 @@ struct Table {
   [[nodiscard]] std::string aligned() const;
   [[nodiscard]] std::string csv() const;
   [[nodiscard]] std::string markdown() const;
+  /// CSV, or else Markdown.
+  [[nodiscard]] std::string as(ReportFormat format) const { return format == ReportFormat::csv ? csv() : markdown(); }
 
  private:
   [[nodiscard]] std::vector<std::vector<std::string>> with_titles() const;
@@ -25,4 +29,4 @@ struct Table {
 /// The text with whatever Markdown would act on escaped.
 std::string markdown_text(const std::string& text);
 
-}  // namespace gridroute::cli
+}  // namespace gridroute

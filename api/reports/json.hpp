@@ -6,7 +6,7 @@
 
 #include "netlist/grid/grid_design.hpp"
 
-namespace gridroute::cli {
+namespace gridroute {
 
 using Json = nlohmann::ordered_json;
 
@@ -29,4 +29,4 @@ inline Json cells_json(const std::vector<Cell>& cells) {
   return list;
 }
 
-}  // namespace gridroute::cli
+}  // namespace gridroute

@@ -1,4 +1,4 @@
-#include "cli/path_lesson.hpp"
+#include "api/reports/path_lesson.hpp"
 
 #include <fmt/core.h>
 
@@ -9,12 +9,10 @@
 #include <utility>
 
 #include "api/cell_arrays.hpp"
-#include "cli/table.hpp"
-#include "render/scene.hpp"
 #include "router/grid/wire_cells.hpp"
 #include "router/option_names.hpp"
 
-namespace gridroute::cli {
+namespace gridroute {
 namespace {
 
 using EventKind = SearchEvent::Kind;
@@ -65,13 +63,13 @@ bool for_each_step(Playback& playback, Visit visit) {
   return !playback.searching();
 }
 
-std::map<Cell, std::string> distance_entries(Plans& plans) {
+std::map<Cell, std::string> distance_entries(PathRun& run) {
   std::map<Cell, std::string> entries;
-  for (const auto& [cell, cost] : final_numbers(plans.playback)) entries[cell] = cost_text(cost);
-  const Wire& wire = plans.plans.back().path.wire;
+  for (const auto& [cell, cost] : final_numbers(run.playback)) entries[cell] = cost_text(cost);
+  const Wire& wire = run.plans.back().path.wire;
   std::set<Cell> on_path(wire.begin(), wire.end());
   for_each_wire_step(wire, [&](Cell, Cell to) { on_path.insert(to); });
-  for (const Cell cell : on_path) entries[cell].insert(0, "*");
+  for (const Cell cell : on_path) entries[cell].insert(0, 1, '*');
   return entries;
 }
 
@@ -89,14 +87,14 @@ std::string cost_text(double cost) {
   return text;
 }
 
-std::string distance_table(Plans& plans) {
-  const GridDesign& grid = plans.design;
+std::string distance_table(PathRun& run) {
+  const GridDesign& grid = run.design;
   const std::vector<std::uint8_t> blocked = blocked_cells(grid);
   const std::vector<NetId> owners = cell_owners(grid);
-  const std::map<Cell, std::string> entries = distance_entries(plans);
+  const std::map<Cell, std::string> entries = distance_entries(run);
   std::size_t width = 1;
   for (const auto& [cell, entry] : entries) width = std::max(width, entry.size());
-  std::string text = fmt::format("{} (* path, # obstacle, . not reached)\n", numbers_title(plans.options.algorithm));
+  std::string text = fmt::format("{} (* path, # obstacle, . not reached)\n", numbers_title(run.options.algorithm));
   for (int layer = 0; layer < std::ssize(grid.layers); ++layer) {
     if (std::ssize(grid.layers) > 1) text += fmt::format("layer {}\n", layer);
     for (int y = 0; y < grid.height; ++y) {
@@ -112,21 +110,21 @@ std::string distance_table(Plans& plans) {
   return text + '\n';
 }
 
-Json distances_json(Plans& plans) {
-  const GridDesign& design = plans.design;
+Json distances_json(PathRun& run) {
+  const GridDesign& design = run.design;
   Json layers(design.layers.size(), Json(design.height, Json(design.width, nullptr)));
-  for (const auto& [cell, cost] : final_numbers(plans.playback))
+  for (const auto& [cell, cost] : final_numbers(run.playback))
     layers[cell.layer][cell.y][cell.x] = costs_json(cell, cost, 0)["g"];
   return layers;
 }
 
-std::string frontier_trace(Plans& plans) {
-  const GridDesign& design = plans.design;
-  std::string text = is_rectilinear(plans.options.algorithm)
-                         ? fmt::format("{} follow the cells\n", numbers_title(plans.options.algorithm))
+std::string frontier_trace(PathRun& run) {
+  const GridDesign& design = run.design;
+  std::string text = is_rectilinear(run.options.algorithm)
+                         ? fmt::format("{} follow the cells\n", numbers_title(run.options.algorithm))
                          : "Each cell is followed by its cost so far, and by any estimate of the rest: g+h=f\n";
   std::size_t steps = 0;
-  const bool is_whole = for_each_step(plans.playback, [&](const SearchEvent& event) {
+  const bool is_whole = for_each_step(run.playback, [&](const SearchEvent& event) {
     if (event.kind == EventKind::restart) {
       text += fmt::format("new pass, with f at most {}\n", cost_text(event.g));
     } else if (event.kind == EventKind::probe) {
@@ -134,7 +132,7 @@ std::string frontier_trace(Plans& plans) {
                           cell_text(event.cell, design), cell_text(event.far_end(), design), cost_text(event.g));
     } else {
       text += fmt::format("step {}: take {}\n", ++steps, costs_text(event.cell, event.g, event.h, design));
-      const std::vector<ReachedCell> frontier = plans.playback.frontier(SIZE_MAX);
+      const std::vector<ReachedCell> frontier = run.playback.frontier(SIZE_MAX);
       text += frontier.empty() ? "  frontier: empty" : "  frontier:";
       for (const ReachedCell& waiting : frontier) text += "  " + costs_text(waiting.cell, waiting.g, waiting.h, design);
       text += '\n';
@@ -143,9 +141,9 @@ std::string frontier_trace(Plans& plans) {
   return text + (is_whole ? "\n" : fmt::format("(only the first {} steps are shown)\n\n", steps));
 }
 
-Json trace_json(Plans& plans) {
+Json trace_json(PathRun& run) {
   Json steps = Json::array();
-  const bool is_whole = for_each_step(plans.playback, [&](const SearchEvent& event) {
+  const bool is_whole = for_each_step(run.playback, [&](const SearchEvent& event) {
     if (event.kind == EventKind::restart) return steps.push_back(Json{{"bound", costs_json({}, event.g, 0)["g"]}});
     if (event.kind == EventKind::probe) {
       return steps.push_back(Json{{"probe", cells_json({event.cell, event.far_end()})},
@@ -153,7 +151,7 @@ Json trace_json(Plans& plans) {
                                   {"from", event.from_target ? "target" : "source"}});
     }
     Json step{{"take", costs_json(event.cell, event.g, event.h)}, {"frontier", Json::array()}};
-    for (const ReachedCell& waiting : plans.playback.frontier(SIZE_MAX)) {
+    for (const ReachedCell& waiting : run.playback.frontier(SIZE_MAX)) {
       step["frontier"].push_back(costs_json(waiting.cell, waiting.g, waiting.h));
     }
     steps.push_back(std::move(step));
@@ -161,17 +159,4 @@ Json trace_json(Plans& plans) {
   return {{"steps", std::move(steps)}, {"whole", is_whole}};
 }
 
-Scene search_scene(Plans& plans, std::size_t position) {
-  plans.playback.seek(position);
-  SearchPicture picture = plans.playback.picture();
-  picture.title = title_of(plans.options.algorithm);
-  if (plans.plans.empty()) return make_search_scene(plans.design, picture);
-  for (const Plan& plan : std::span(plans.plans).first(plans.plans.size() - 1)) {
-    if (plan.path.found() && !plan.fresh_expanded) picture.paths.push_back(plan.path.wire);
-  }
-  picture.caption = fmt::format("{}{}{}", plans.plans.size() > 1 ? "last search: " : "", plans.playback.status(),
-                                plans.is_cut_short ? ", not all shown" : "");
-  return make_search_scene(plans.design, picture);
-}
-
-}  // namespace gridroute::cli
+}  // namespace gridroute
