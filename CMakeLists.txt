@@ -98,7 +98,7 @@ add_library(gridroute::gridroute ALIAS gridroute_api)
 # The headers that are installed, and that docs/library.md promises to keep.
 set(GRIDROUTE_PUBLIC_HEADERS
     api/cell_arrays.hpp api/compare.hpp api/gridroute.hpp api/path_study.hpp api/paths.hpp api/pictures.hpp
-    api/reports.hpp
+    api/reports.hpp api/sketch.hpp
     netlist/cause_text.hpp netlist/fault.hpp netlist/files.hpp netlist/input_error.hpp netlist/source.hpp
     netlist/verdict.hpp netlist/words.hpp
     netlist/board/board.hpp netlist/board/rule.hpp netlist/geometry/geometry.hpp

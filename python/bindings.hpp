@@ -86,6 +86,7 @@ void run_watched(const py::object& on_progress, const std::function<void(const O
 
 void bind_designs(py::module_& module);
 void bind_loading(py::module_& module);
+void bind_sketches(py::module_& module);
 void bind_routing(py::module_& module);
 void bind_comparing(py::module_& module);
 void bind_searches(py::module_& module);

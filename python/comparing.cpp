@@ -87,11 +87,13 @@ void bind_comparing(py::module_& module) {
       .def(
           "save",
           [](const Comparison& comparison, const std::filesystem::path& path) {
+            if (const auto table = report_format(path)) return write_file(path, report(comparison, *table));
             const std::optional<PictureFormat> format = picture_format(path.string());
-            if (!format) throw InputError(path.string(), "a comparison is saved as .png, .svg or .pdf");
+            if (!format)
+              throw InputError(path.string(), "a comparison is saved as .png, .svg, .pdf, .csv, .json or .md");
             write_file(path, unlocked([&] { return draw_chart(comparison, *format); }));
           },
-          py::arg("path"), "Writes the chart.")
+          py::arg("path"), "Writes the chart or a table, as the extension says.")
       .def("_repr_png_", [](const Comparison& comparison) { return chart_of(comparison, "png"); });
   module.def("compare", compare_designs,
              "Routes copies of the designs in every combination of the ways that are listed.");

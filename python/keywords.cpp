@@ -107,6 +107,15 @@ void take_run_options(Keywords& keywords, RouteOptions& options) {
   take_board_options(keywords, options.board);
 }
 
+std::vector<NamedText> take_lef_texts(Keywords& keywords) {
+  std::vector<std::string> given;
+  keywords.store("lefs", given);
+  std::vector<NamedText> lefs;
+  lefs.reserve(given.size());
+  for (std::string& lef : given) lefs.push_back({fmt::format("lefs[{}]", lefs.size()), std::move(lef)});
+  return lefs;
+}
+
 CheckOptions take_check_options(Keywords& keywords) {
   CheckOptions options;
   take_layers(keywords, options.layers);
@@ -138,6 +147,11 @@ GenerateOptions take_random_design(Keywords& keywords) {
   keywords.store("density", options.density);
   keywords.store("maze", options.maze);
   return options;
+}
+
+ReportFormat to_report_format(const std::string& word) {
+  constexpr std::array<std::string_view, 4> kFormats{"text", "json", "csv", "markdown"};
+  return static_cast<ReportFormat>(parse_word(word, kFormats));
 }
 
 PictureFormat to_picture_format(const std::string& word) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "api/pictures.hpp"
+#include "api/reports.hpp"
 #include "netlist/grid/generate.hpp"
 #include "netlist/words.hpp"
 #include "python/bindings.hpp"
@@ -56,11 +57,13 @@ class Keywords {
 SearchOptions take_search_options(Keywords& keywords);
 /// Those that routing and comparing share: all but the search, the strategy and the order.
 void take_run_options(Keywords& keywords, RouteOptions& options);
+std::vector<NamedText> take_lef_texts(Keywords& keywords);
 CheckOptions take_check_options(Keywords& keywords);
 PictureOptions take_picture_options(Keywords& keywords);
 /// All but the number of layers and nets, the moves and the seed, which comparing reads in its own way.
 GenerateOptions take_random_design(Keywords& keywords);
 
 PictureFormat to_picture_format(const std::string& word);
+ReportFormat to_report_format(const std::string& word);
 
 }  // namespace gridroute::python

@@ -103,9 +103,7 @@ HeldDesign parse_texts(std::string contents, std::string name, const py::kwargs&
       *file = NamedText{key, value.cast<std::string>()};
     });
   }
-  std::vector<std::string> lefs;
-  keywords.store("lefs", lefs);
-  for (std::string& lef : lefs) given.lefs.push_back({fmt::format("lefs[{}]", given.lefs.size()), std::move(lef)});
+  given.lefs = take_lef_texts(keywords);
   keywords.finish();
   return HeldDesign(unlocked([&] { return parse(std::move(given)); }));
 }

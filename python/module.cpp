@@ -78,6 +78,7 @@ PYBIND11_MODULE(gridroute, module) {
   bind_errors(module);
   bind_designs(module);
   bind_loading(module);
+  bind_sketches(module);
   bind_routing(module);
   bind_comparing(module);
   bind_searches(module);

@@ -11,6 +11,7 @@ using SharedVerdict = std::shared_ptr<const Verdict>;
 /// Python's Verdict and Result.
 struct HeldVerdict {
   SharedVerdict verdict;
+  std::shared_ptr<const Design> design;  ///< as it was judged
 };
 struct HeldResult : HeldVerdict {
   RouteResult figures;  ///< without its verdict
@@ -77,7 +78,16 @@ void bind_tally(Class& type, TallyOf tally_of) {
       .def_property_readonly("bends", [=](const Value& value) { return tally_of(value).bends; });
 }
 
+py::list pair_rows(const HeldVerdict& held) {
+  return list_of(held.verdict->pairs, [&](const PairVerdict& pair) {
+    const auto name = [&](NetId net) { return text(held.verdict->nets[net].name); };
+    return py::dict(py::arg("nets") = py::make_tuple(name(pair.positive), name(pair.negative)),
+                    py::arg("skew") = std::abs(pair.skew), py::arg("coupled") = pair.coupled);
+  });
+}
+
 void bind_verdicts(py::module_& module) {
+  constexpr const char* kReportHelp = "What the command line prints or writes: text, json, csv or markdown.";
   py::class_<NetVerdict> net(module, "NetVerdict", "The figures of one net.");
   bind_tally(net, [](const NetVerdict& value) { return value.tally; });
   net.def_property_readonly("name", [](const NetVerdict& value) { return text(value.name); });
@@ -96,6 +106,19 @@ void bind_verdicts(py::module_& module) {
                                  return text(describe(remedy, *held.verdict));
                                });
                              })
+      .def_property_readonly("via_kinds",
+                             [](const HeldVerdict& held) {
+                               const auto [small, blind, in_pads] = held.verdict->via_kinds;
+                               return py::dict(py::arg("small") = small, py::arg("blind") = blind,
+                                               py::arg("in_pads") = in_pads);
+                             })
+      .def_property_readonly("pairs", pair_rows)
+      .def(
+          "report",
+          [](const HeldVerdict& held, const std::string& format) {
+            return text(report(*held.design, *held.verdict, to_report_format(format)));
+          },
+          py::arg("format") = "text", kReportHelp)
       .def_property_readonly("notes", [](const HeldVerdict& held) { return texts(held.verdict->notes); })
       .def("__repr__", [](const HeldVerdict& held) {
         const Tally total = held.verdict->total();
@@ -105,6 +128,14 @@ void bind_verdicts(py::module_& module) {
       });
 
   py::class_<HeldResult, HeldVerdict>(module, "Result", "The verdict on a run, and what the run took.")
+      .def(
+          "report",
+          [](const HeldResult& result, const std::string& format) {
+            RouteResult whole = result.figures;
+            whole.verdict = *result.verdict;
+            return text(report(*result.design, whole, to_report_format(format)));
+          },
+          py::arg("format") = "text", kReportHelp)
       .def_property_readonly("expanded", [](const HeldResult& result) { return result.figures.expanded; })
       .def_property_readonly("seconds", [](const HeldResult& result) { return result.figures.seconds; })
       .def_property_readonly("stopped", [](const HeldResult& result) { return result.figures.stopped; });
@@ -136,6 +167,7 @@ HeldResult route_design(HeldDesign& design, const py::object& on_progress, const
       [&] {
         result.verdict = std::make_shared<const Verdict>(std::move(result.figures.verdict));
         design.replace(std::move(routed), result.verdict);
+        result.design = design.value;
       });
   return result;
 }
@@ -144,7 +176,8 @@ HeldVerdict check_design(const HeldDesign& design, const py::kwargs& arguments) 
   Keywords keywords(arguments);
   const CheckOptions options = take_check_options(keywords);
   keywords.finish();
-  return {std::make_shared<const Verdict>(unlocked([&, value = design.value] { return check(*value, options); }))};
+  const std::shared_ptr<const Design> value = design.value;
+  return {std::make_shared<const Verdict>(unlocked([&] { return check(*value, options); })), value};
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ _Names: TypeAlias = str | Iterable[str]
 _Net: TypeAlias = SupportsIndex | str | Net
 _Cell: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 _Place: TypeAlias = tuple[float, ...]
+_Numbers: TypeAlias = Sequence[float] | NDArray[Any]
+_Dicts: TypeAlias = Iterable[dict[str, Any]]
 _Moves: TypeAlias = Literal[4, 8, "4", "8", "any"]
 _Format: TypeAlias = Literal["png", "svg", "pdf"]
 _Effort: TypeAlias = Literal["fast", "normal", "high"]
@@ -136,7 +138,12 @@ class Verdict(_Tally):
     @property
     def remedies(self) -> list[str]: ...
     @property
+    def via_kinds(self) -> dict[Literal["small", "blind", "in_pads"], int]: ...
+    @property
+    def pairs(self) -> list[dict[str, Any]]: ...
+    @property
     def notes(self) -> list[str]: ...
+    def report(self, format: Literal["text", "json", "csv", "markdown"] = "text") -> str: ...
 
 
 class Result(Verdict):
@@ -213,6 +220,16 @@ def parse(text: str | bytes, name: str = "design.yaml", *, routed: str | bytes |
           lefs: str | Iterable[str | bytes] = ..., obstructions: str | bytes | None = ...,
           guides: str | bytes | None = ..., project: str | bytes | None = ...,
           custom_rules: str | bytes | None = ...) -> Design: ...
+
+
+def board(*, outline: Iterable[_Numbers], name: str = ..., layers: int = ..., track_width: float = ...,
+          clearance: float = ..., edge_clearance: float = ..., via_diameter: float = ..., via_drill: float = ...,
+          parts: _Dicts = ..., zones: _Dicts = ..., keepouts: _Dicts = ...) -> Design: ...
+
+
+def chip(*, lefs: str | Iterable[str | bytes], die: _Numbers, name: str = ..., units_per_micron: int = ...,
+         cells: _Dicts = ..., ports: _Dicts = ..., blockages: _Dicts = ...,
+         nets: Mapping[str, Iterable[str | tuple[str, str]]] = ...) -> Design: ...
 
 
 def generate(*, width: int = ..., height: int = ..., layers: int = ..., nets: int = ..., pins: int = ...,

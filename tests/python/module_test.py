@@ -55,6 +55,10 @@ class Designs(InScratch):
                 report = json.loads(subprocess.run(command, capture_output=True).stdout)
                 self.assertEqual(Path("ours" + suffix).read_bytes(), Path("theirs" + suffix).read_bytes())
                 self.assertEqual((result.completion, result.vias), (report["completion"], report["vias"]))
+                self.assertEqual(result.via_kinds, report.get("via_kinds", {"small": 0, "blind": 0, "in_pads": 0}))
+                self.assertEqual([(list(pair["nets"]), round(pair["coupled"], 6)) for pair in result.pairs],
+                                 [(pair["nets"], pair["coupled"]) for pair in report.get("pairs", [])])
+                self.assertEqual(json.loads(result.report("json")) | {"seconds": 0}, report | {"seconds": 0})
                 again = gridroute.load(DESIGNS / name, routed="ours" + suffix, **files)
                 self.assertEqual(gridroute.check(again).unconnected, result.unconnected)
                 net = max(result.nets, key=lambda net: net.length)
@@ -86,6 +90,31 @@ class Designs(InScratch):
         self.assertEqual(gridroute.parse(design.to_text()).nets[-1].wires, design.nets[:1][0].wires)
         self.assertEqual(pickle.loads(pickle.dumps(design)).to_text(), design.to_text())
         self.assertEqual(("é" in design.nets, "e" in design.nets), (True, False))
+
+    def test_a_board_is_built_in_memory(self) -> None:
+        pads = [{"name": 7, "net": "a", "at": np.array([-4, 0]), "size": (1, 2)},
+                {"net": "a", "at": (4, 0), "size": (2, 2), "drill": 1, "round": True}]
+        outline = np.array([(0, 0), (20, 0), (20, 20), (0, 20)])
+        design = gridroute.board(outline=outline, layers=4, track_width=0.4,
+                                 parts=[{"name": "U1", "at": (10, 10), "angle": 90, "back": True, "pads": pads}])
+        self.assertEqual(design.nets["a"].pins, [(10, 14, 3), (10, 6)])
+        self.assertEqual(set(gridroute.check(design).opens[0].pins), {"U1-7", "U1-2"})
+        self.assertTrue(gridroute.route(design).clean)
+        self.assertIn("(width 0.4)", design.to_text())
+        with self.assertRaisesRegex(TypeError, "did you mean 'pads'"):
+            gridroute.board(outline=outline, parts=[{"name": "U1", "pad": pads}])
+        with self.assertRaisesRegex(gridroute.InputError, r"parts\[0\].pads\[0\].size is 0"):
+            gridroute.board(outline=outline, parts=[{"name": "U1", "pads": [{"net": "a"}]}])
+
+    def test_a_chip_is_built_in_memory(self) -> None:
+        design = gridroute.chip(lefs=(DESIGNS / "tiny.lef").read_text(), die=(0, 0, 8, 8),
+                                cells=[{"name": "u", "macro": "INV", "at": (4, 2), "orientation": "FS"}],
+                                ports=[{"name": "in", "layer": "m3", "rect": (0, 3.32, 0.6, 3.48)}],
+                                nets={"a": ["in", ("u", "A")]})
+        self.assertEqual(design.nets["a"].pins[0], (0.3, 3.4, design.layers.index("m3")))
+        result = gridroute.route(design)
+        self.assertEqual((result.connections, result.clean), (1, True))
+        self.assertIn("( 4000 2000 ) FS", design.to_text())
 
     def test_a_notebook_gets_a_picture(self) -> None:
         design = gridroute.load(DESIGNS / "demo.yaml")
@@ -139,6 +168,9 @@ class Research(unittest.TestCase):
                          [("lee", 0.5), ("jps", 0.5)])
         self.assertEqual(comparison.summary[0]["completion_spread"], 0)
         self.assertTrue(comparison.draw("pdf").startswith(b"%PDF"))
+        with tempfile.TemporaryDirectory() as folder:
+            comparison.save(f"{folder}/runs.csv")
+            self.assertEqual(len(Path(folder, "runs.csv").read_text().splitlines()), 3)
 
 
 class Stopping(unittest.TestCase):
