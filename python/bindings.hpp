@@ -17,6 +17,28 @@ namespace gridroute::python {
 
 namespace py = pybind11;
 
+/// Finds a design's nets, and a board's wiring by its net. Each table is filled on first use, so hold the lock.
+class NetFinder {
+ public:
+  struct Wiring {
+    std::vector<const Track*> tracks;
+    std::vector<const Via*> vias;
+  };
+
+  explicit NetFinder(std::shared_ptr<const Design> design) : design_(std::move(design)) {}
+
+  /// By index, by name or by Net.
+  NetId operator()(py::handle net);
+  /// kNoNet if there is none.
+  NetId named(std::string_view name);
+  const Wiring& board_wiring(NetId net);
+
+ private:
+  std::shared_ptr<const Design> design_;
+  std::unordered_map<std::string_view, NetId> by_name_;
+  std::vector<Wiring> by_net_;
+};
+
 /// Python's Design. A change replaces the value, so other threads may go on reading while one routes.
 struct HeldDesign {
   explicit HeldDesign(Design design) : value(std::make_shared<const Design>(std::move(design))) {}
@@ -26,6 +48,7 @@ struct HeldDesign {
   void replace(Design design, std::shared_ptr<const Verdict> judged = nullptr);
 
   std::shared_ptr<const Design> value;
+  std::shared_ptr<NetFinder> nets = std::make_shared<NetFinder>(value);
   std::shared_ptr<const Verdict> verdict;  ///< of the run that made the value, if one did
   std::vector<std::filesystem::path> inputs;
 };
@@ -34,17 +57,6 @@ struct HeldDesign {
 struct NetView {
   std::shared_ptr<const HeldDesign> design;
   NetId id = kNoNet;
-};
-
-/// Finds a design's nets by index, by name or by Net.
-class NetFinder {
- public:
-  explicit NetFinder(std::shared_ptr<const Design> design) : design_(std::move(design)) {}
-  NetId operator()(py::handle net);
-
- private:
-  std::shared_ptr<const Design> design_;
-  std::unordered_map<std::string_view, NetId> by_name_;  // filled on first use
 };
 
 inline NetId net_count(const Design& design) {

@@ -18,6 +18,7 @@ const GridDesign& HeldDesign::grid() const {
 
 void HeldDesign::replace(Design design, std::shared_ptr<const Verdict> judged) {
   value = std::make_shared<const Design>(std::move(design));
+  nets = std::make_shared<NetFinder>(value);
   verdict = std::move(judged);
 }
 
@@ -28,7 +29,6 @@ using Held = std::shared_ptr<HeldDesign>;
 /// Python's Nets.
 struct NetList {
   Held design;
-  NetFinder find;
 };
 
 py::list pins_of(const GridDesign& design, NetId net) { return list_of(design.nets[net].pins, from_cell); }
@@ -53,17 +53,16 @@ py::list wires_of(const GridDesign& design, NetId net) { return from_wires(desig
 
 py::list wire_between(const Place& one, const Place& other) { return list_of(std::array{one, other}, from_place); }
 
-py::list wires_of(const Board& board, NetId net) {
+py::list wires_of(const Board& board, const NetFinder::Wiring& wiring) {
   py::list wires;
-  for (const Track& track : board.tracks) {
-    if (track.net != net) continue;
-    wires.append(list_of(track.shape().points, [&](Point at) { return from_place(board.to_place(at, track.layer)); }));
+  for (const Track* track : wiring.tracks) {
+    wires.append(
+        list_of(track->shape().points, [&](Point at) { return from_place(board.to_place(at, track->layer)); }));
   }
-  for (const Via& via : board.vias) {
-    if (via.net != net) continue;
-    const LayerMask span = board.via_types[via.type].span();
-    wires.append(wire_between(board.to_place(via.at, std::countr_zero(span)),
-                              board.to_place(via.at, static_cast<int>(std::bit_width(span)) - 1)));
+  for (const Via* via : wiring.vias) {
+    const LayerMask span = board.via_types[via->type].span();
+    wires.append(wire_between(board.to_place(via->at, std::countr_zero(span)),
+                              board.to_place(via->at, static_cast<int>(std::bit_width(span)) - 1)));
   }
   return wires;
 }
@@ -82,8 +81,17 @@ py::list wires_of(const Chip& chip, NetId net) {
   return wires;
 }
 
-py::object net_at(NetList& nets, py::handle key) {
-  if (!py::isinstance<py::slice>(key)) return py::cast(NetView{nets.design, nets.find(key)});
+py::list wires_of(const NetView& net) {
+  const auto design = net.design->value;
+  const auto finder = net.design->nets;
+  if (const auto* board = std::get_if<Board>(design.get())) return wires_of(*board, finder->board_wiring(net.id));
+  const auto* grid = std::get_if<GridDesign>(design.get());
+  return grid != nullptr ? wires_of(*grid, net.id) : wires_of(std::get<Chip>(*design), net.id);
+}
+
+py::object net_at(const NetList& nets, py::handle key) {
+  const auto finder = nets.design->nets;
+  if (!py::isinstance<py::slice>(key)) return py::cast(NetView{nets.design, (*finder)(key)});
   const py::object indices = py::module_::import("builtins").attr("range")(net_count(*nets.design->value))[key];
   return list_of(indices, [&](py::handle index) { return NetView{nets.design, index.cast<NetId>()}; });
 }
@@ -97,26 +105,16 @@ void bind_nets(py::module_& module) {
                                const auto design = net.design->value;
                                return std::visit([&](const auto& kind) { return pins_of(kind, net.id); }, *design);
                              })
-      .def_property_readonly("wires",
-                             [](const NetView& net) {
-                               const auto design = net.design->value;
-                               return std::visit([&](const auto& kind) { return wires_of(kind, net.id); }, *design);
-                             })
+      .def_property_readonly("wires", [](const NetView& net) { return wires_of(net); })
       .def("__repr__",
            [](const NetView& net) { return text(fmt::format("<Net {}>", net_name(*net.design->value, net.id))); });
   py::class_<NetList>(module, "Nets", "A design's nets, by index or by name.")
       .def("__len__", [](const NetList& nets) { return net_count(*nets.design->value); })
       .def("__getitem__", net_at)
       .def("__contains__",
-           [](const NetList& nets, const std::string& name) {
-             return std::visit(
-                 [&](const auto& kind) {
-                   return std::ranges::any_of(kind.nets, [&](const auto& net) { return net.name == name; });
-                 },
-                 *nets.design->value);
-           })
+           [](const NetList& nets, const std::string& name) { return nets.design->nets->named(name) != kNoNet; })
       .def("__iter__",
-           [](NetList& nets) { return py::iter(net_at(nets, py::slice(0, net_count(*nets.design->value), 1))); });
+           [](const NetList& nets) { return py::iter(net_at(nets, py::slice(0, net_count(*nets.design->value), 1))); });
 }
 
 PictureOptions picture_options(const py::kwargs& arguments) {
@@ -181,9 +179,7 @@ void bind_designs(py::module_& module) {
                                    },
                                    *design.value);
                              })
-      .def_property_readonly("nets", py::cpp_function([](const Held& design) {
-                               return NetList{design, NetFinder(design->value)};
-                             }))
+      .def_property_readonly("nets", py::cpp_function([](const Held& design) { return NetList{design}; }))
       .def_property("blocked", read_grid<blocked_array>, change_grid<set_blocked_from>)
       .def_property("costs", read_grid<costs_array>, change_grid<set_costs_from>)
       .def_property_readonly("owners", read_grid<owners_array>)

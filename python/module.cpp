@@ -1,6 +1,3 @@
-#include <fmt/core.h>
-
-#include "netlist/words.hpp"
 #include "python/bindings.hpp"
 
 namespace gridroute::python {
@@ -30,22 +27,6 @@ py::tuple from_place(const Place& place) {
 
 py::list from_wires(const std::vector<Wire>& wires) {
   return list_of(wires, [](const Wire& wire) { return list_of(wire, from_cell); });
-}
-
-NetId NetFinder::operator()(py::handle net) {
-  const NetId count = net_count(*design_);
-  if (!py::isinstance<py::str>(net)) {
-    const py::ssize_t index =
-        py::isinstance<NetView>(net) ? net.cast<const NetView&>().id : PyNumber_AsSsize_t(net.ptr(), PyExc_IndexError);
-    if (PyErr_Occurred() != nullptr) throw py::error_already_set();
-    if (index < -count || index >= count) throw py::index_error(fmt::format("the design has no net {}", index));
-    return static_cast<NetId>(index < 0 ? index + count : index);
-  }
-  for (NetId id = by_name_.empty() ? 0 : count; id < count; ++id) by_name_.emplace(net_name(*design_, id), id);
-  const auto name = net.cast<std::string>();
-  const auto found = by_name_.find(name);
-  if (found == by_name_.end()) throw py::key_error("the design has no net named " + quoted_excerpt(name));
-  return found->second;
 }
 
 namespace {

@@ -12,6 +12,7 @@ using SharedVerdict = std::shared_ptr<const Verdict>;
 struct HeldVerdict {
   SharedVerdict verdict;
   std::shared_ptr<const Design> design;  ///< as it was judged
+  py::dict lists;                        ///< those that have been asked for, by name
 };
 struct HeldResult : HeldVerdict {
   RouteResult figures;  ///< without its verdict
@@ -29,6 +30,15 @@ struct Finding {
 };
 using OpenFinding = Finding<Open>;
 using Fault = Finding<Violation>;
+
+/// A list that is made once, so that indexing it in a loop stays cheap.
+template <class Make>
+void bind_list(py::class_<HeldVerdict>& type, const char* name, Make make) {
+  type.def_property_readonly(name, [=](const HeldVerdict& held) -> py::object {
+    if (!held.lists.contains(name)) held.lists[name] = make(held);
+    return held.lists[name];
+  });
+}
 
 template <class Item>
 auto findings(std::vector<Item> Verdict::*list) {
@@ -94,12 +104,13 @@ void bind_verdicts(py::module_& module) {
 
   py::class_<HeldVerdict> verdict(module, "Verdict", "What the checker finds in a design.");
   bind_tally(verdict, [](const HeldVerdict& held) { return held.verdict->total(); });
+  bind_list(verdict, "nets",
+            [](const HeldVerdict& held) { return py::cast(held.verdict->nets, py::return_value_policy::copy); });
+  bind_list(verdict, "opens", findings(&Verdict::opens));
+  bind_list(verdict, "violations", findings(&Verdict::violations));
+  bind_list(verdict, "concessions", findings(&Verdict::concessions));
   verdict.def_property_readonly("unit", [](const HeldVerdict& held) { return held.verdict->unit; })
       .def_property_readonly("clean", [](const HeldVerdict& held) { return is_clean(*held.verdict); })
-      .def_property_readonly("nets", [](const HeldVerdict& held) { return held.verdict->nets; })
-      .def_property_readonly("opens", findings(&Verdict::opens))
-      .def_property_readonly("violations", findings(&Verdict::violations))
-      .def_property_readonly("concessions", findings(&Verdict::concessions))
       .def_property_readonly("remedies",
                              [](const HeldVerdict& held) {
                                return list_of(held.verdict->remedies, [&](const Remedy& remedy) {

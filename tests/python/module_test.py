@@ -11,6 +11,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 import unittest
 from pathlib import Path
 from typing import Any
@@ -115,6 +116,23 @@ class Designs(InScratch):
         result = gridroute.route(design)
         self.assertEqual((result.connections, result.clean), (1, True))
         self.assertIn("( 4000 2000 ) FS", design.to_text())
+
+    def test_looking_up_one_net_does_not_go_through_all(self) -> None:
+        design = gridroute.generate(width=1000, height=1000, nets=30_000)
+        verdict = gridroute.check(design)
+        start = time.process_time()
+        for net in design.nets[-3000:]:
+            self.assertIn(net.name, design.nets)
+            self.assertEqual(verdict.nets[design.nets[net.name].index].name, net.name)
+            self.assertEqual(verdict.opens[net.index].net, net.name)
+        self.assertLess(time.process_time() - start, 3)
+
+    def test_a_net_shows_the_wiring_of_the_last_run(self) -> None:
+        design = gridroute.load(DESIGNS / "dongle.kicad_pcb")
+        net, before = design.nets["/TX"], design.copy()
+        self.assertEqual(net.wires, [])
+        gridroute.route(design)
+        self.assertEqual((bool(net.wires), before.nets["/TX"].wires), (True, []))
 
     def test_a_notebook_gets_a_picture(self) -> None:
         design = gridroute.load(DESIGNS / "demo.yaml")
