@@ -127,10 +127,16 @@ class DesignReader {
     design_.layers.push_back(layer);
   }
 
+  [[nodiscard]] bool is_layer_number(const Value& layer) const {
+    if (!layer.is_integer()) return false;
+    const std::string_view word = layer.text("layer");
+    return word.find('.') == std::string_view::npos || std::ranges::count(design_.layers, word, &GridLayer::name) == 0;
+  }
+
   /// By its number, up to `last`, or by its name. A number is never taken for a name, as saved files give numbers.
   [[nodiscard]] int read_layer(const Value& layer, std::string_view what, int last) const {
     std::vector<std::string_view> names;
-    if (!layer.is_integer()) {
+    if (!is_layer_number(layer)) {
       for (const GridLayer& known : design_.layers) {
         if (!known.name.empty()) names.push_back(known.name);
       }
@@ -162,7 +168,7 @@ class DesignReader {
         if (count < 2) (count == 0 ? cell.x : cell.y) = read_coordinate(number);
         // A file under check may leave the grid on any side.
         if (count == 2)
-          cell.layer = needs_layer && number.is_integer() ? read_coordinate(number)
+          cell.layer = needs_layer && is_layer_number(number) ? read_coordinate(number)
                                                           : read_layer(number, "a layer", kMaxGridCoordinate);
         ++count;
       });

@@ -10,12 +10,15 @@
 namespace gridroute::yaml {
 namespace {
 
-/// Decimal only, so that 010 is ten.
+/// Decimal only, so that 010 is ten. A whole number may end in ".0", as programs write those that they hold as floats.
 template <class Number>
 bool convert(std::string_view text, Number& number) {
   if (text.starts_with('+')) text.remove_prefix(1);
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
+  const std::string_view rest = text.substr(end - text.data());
+  const bool is_whole =
+      std::is_integral_v<Number> && rest.starts_with('.') && rest.find_first_not_of('0', 1) == std::string_view::npos;
+  return error == std::errc() && (rest.empty() || is_whole);
 }
 
 std::size_t index_of(std::string_view word, std::span<const std::string_view> words) {

@@ -79,8 +79,8 @@ std::size_t Document::skip_blanks(std::size_t at) const {
   for (;;) {
     const std::size_t next = sexpr::skip_spaces(source_, at);
     if (next == source_.size() || source_[next] != '#') return next;
-    if (at > 0 && source_.substr(at, next - at).find('\n') == std::string_view::npos) return next;
-    at = std::min(source_.find('\n', next), source_.size());
+    if (at > 0 && source_.substr(at, next - at).find_first_of("\r\n") == std::string_view::npos) return next;
+    at = std::min(source_.find_first_of("\r\n", next), source_.size());
   }
 }
 

@@ -81,10 +81,17 @@ TEST(Yaml, WaysOfSavingAndSpellingGiveTheSameDesign) {
       {"[1, 4, 2, 5]", "[2, 5, 1, 4]"},
       {"[0, 6, 9, 7]", "[0, 6, 99, 99]"},
       {"width: 10", "width: 010"},
+      {"width: 10", "width: 10.0"},
+      {"[5, 5, 0]", "[5.0, 5.00, 0.0]"},
       {"#...#", "#   #  "},
       {"{name: clk, pins: [[0, 0], [9, 7, 1]]}",
        "name: clk\n    pins:\n      - [0, 0]\n      - - 9\n        - 7\n        - 1"}};
   for (const auto& [from, to] : changes) EXPECT_EQ(parsed(replaced(kEverything, from, to)), parsed(kEverything)) << to;
+}
+
+TEST(Yaml, ALayersNameMayLookLikeAFloat) {
+  const GridDesign design = parsed("grid: {width: 2, height: 2, layers: ['1.0', '2.0']}\nnets: [[[0, 0, 1.0], [1, 1, 1]]]");
+  EXPECT_EQ(design.nets.at(0).pins, (std::vector<Cell>{{0, 0, 0}, {1, 1, 1}}));
 }
 
 TEST(Yaml, SectionsMayComeInAnyOrderOrBeEmpty) {

@@ -23,6 +23,13 @@ TEST(CustomRules, ConditionsOnNets) {
   EXPECT_TRUE(holds("A.Net != B.Net", kDn, kDp));
 }
 
+TEST(CustomRules, CommentsEndWithAnyKindOfLine) {
+  for (const char* end : {"\n", "\r\n", "\r"}) {
+    const Board board = read({.rules = fmt::format("{0}# wide{0}{1}{0}# (rule{0}", end, rule(kWide, ""))});
+    EXPECT_EQ(between_tracks(board, kHv, kS1, 0), 700);
+  }
+}
+
 TEST(CustomRules, OrBindsMoreTightlyThanAnd) {
   EXPECT_FALSE(holds("A.NetName == 'HV1' || A.NetName == 'D_P' && B.NetName == 'GND'", kHv, kS1));
   EXPECT_TRUE(holds("A.NetName == 'HV1' || (A.NetName == 'D_P' && B.NetName == 'GND')", kHv, kS1));
