@@ -12,7 +12,10 @@
 namespace gridroute {
 namespace {
 
-Moves moves_taken(const PathRun& run) { return is_rectilinear(run.options.algorithm) ? Moves::four : run.moves; }
+Moves moves_taken(const PathRun& run) {
+  if (is_rectilinear(run.options.algorithm)) return Moves::four;
+  return run.moves == Moves::any && run.options.algorithm != Algorithm::theta ? Moves::eight : run.moves;
+}
 
 std::uint64_t total_expanded(const PathRun& run) {
   std::uint64_t expanded = 0;

@@ -30,6 +30,14 @@ TEST(Reports, AFrontEndHasItsOwnWordsForOptions) {
   }
 }
 
+TEST(Reports, OnlyThetaIsSaidToTakeAnyAngle) {
+  PathStudy study = study_paths({one_row()}, {.queries = {{{0, 0, 0}, {3, 0, 0}}},
+                                              .search = {.moves = Moves::any},
+                                              .algorithms = {Algorithm::astar, Algorithm::theta}});
+  EXPECT_THAT(report(study, ReportFormat::text),
+              testing::AllOf(testing::StartsWith("A*, 8 moves"), testing::HasSubstr("Theta*, any angle")));
+}
+
 TEST(Reports, APathStudyLeavesOutWhatCannotServe) {
   GridDesign grid = one_row();
   grid.regions = {{.rect = {.x0 = 1, .y0 = 0, .x1 = 1, .y1 = 0}, .cost = 3}};
