@@ -233,7 +233,8 @@ std::vector<OptionHelp> add_routing_options(Parser& parser, RouteOptions& option
   parser.heading("How to route");
   parser.option("--strategy", "NAME", choices<Strategy>("default negotiate, or sequential with -a"),
                 store_name<Strategy>(strategy));
-  parser.option("--order", "NAME", choices<Order>("default file"), store_name<Order>(options.order));
+  parser.option("--order", "NAME", choices<Order>("default file; negotiation takes that as shortest"),
+                store_name<Order>(options.order));
   parser.option("-a,--algorithm", "NAME", choices<Algorithm>("default astar"), [&](const std::string& text) {
     options.search.algorithm = parse_name<Algorithm>(text);
     options.strategy = Strategy::sequential;
