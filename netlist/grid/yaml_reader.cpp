@@ -169,7 +169,7 @@ class DesignReader {
         // A file under check may leave the grid on any side.
         if (count == 2)
           cell.layer = needs_layer && is_layer_number(number) ? read_coordinate(number)
-                                                          : read_layer(number, "a layer", kMaxGridCoordinate);
+                                                              : read_layer(number, "a layer", kMaxGridCoordinate);
         ++count;
       });
     }

@@ -90,7 +90,8 @@ TEST(Yaml, WaysOfSavingAndSpellingGiveTheSameDesign) {
 }
 
 TEST(Yaml, ALayersNameMayLookLikeAFloat) {
-  const GridDesign design = parsed("grid: {width: 2, height: 2, layers: ['1.0', '2.0']}\nnets: [[[0, 0, 1.0], [1, 1, 1]]]");
+  const GridDesign design =
+      parsed("grid: {width: 2, height: 2, layers: ['1.0', '2.0']}\nnets: [[[0, 0, 1.0], [1, 1, 1]]]");
   EXPECT_EQ(design.nets.at(0).pins, (std::vector<Cell>{{0, 0, 0}, {1, 1, 1}}));
 }
 
