@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <cmath>
 #include <cstdint>
 #include <set>
@@ -138,7 +139,7 @@ void add_cells(Scene& scene, Role role, std::span<const Cell> cells) {
   std::vector<std::uint64_t> keys;
   keys.reserve(cells.size());
   for (const Cell& cell : cells) keys.push_back((std::uint64_t{1} * cell.layer << kShift | cell.y) << kShift | cell.x);
-  std::ranges::sort(keys);
+  boost::sort::spreadsort::integer_sort(keys.begin(), keys.end());
   for (auto first = keys.begin(); first != keys.end();) {
     auto last = first;
     while (last + 1 != keys.end() && last[1] - last[0] <= 1) ++last;

@@ -29,9 +29,10 @@ double picture_scale(const Scene& scene, double side) {
 }
 
 /// With more shapes than this, an SVG file would be too large for a browser, and slower to write than to route.
-constexpr std::size_t kMostVectorShapes = 100'000;
+constexpr std::size_t kMostVectorShapesOfChip = 100'000;
+constexpr std::size_t kMostVectorShapes = 500'000;
 
-bool is_too_detailed(const Scene& scene) {
+std::size_t shapes_shown(const Scene& scene) {
   std::size_t shapes = 0;
   for (const Sheet& sheet : scene.sheets) shapes += sheet.shapes.size();
   for (const ScenePanel& panel : scene.panels) {
@@ -41,7 +42,11 @@ bool is_too_detailed(const Scene& scene) {
           std::ranges::count_if(sheet.shapes, [&](const SceneShape& shape) { return shape.bounds.meets(panel.part); });
     }
   }
-  return scene.kind == SceneKind::chip && shapes > kMostVectorShapes;
+  return shapes;
+}
+
+bool is_too_detailed(const Scene& scene) {
+  return shapes_shown(scene) > (scene.kind == SceneKind::chip ? kMostVectorShapesOfChip : kMostVectorShapes);
 }
 
 /// Puts the layout on a vector page as one image.
@@ -108,10 +113,17 @@ class Page {
   double height_ = 0;
 };
 
+/// The legend explains every frame. Making a vast scene takes longer than drawing it, so of those only some are looked
+/// at, and the last.
 Page page_for(const Film& film, PictureSize size) {
+  constexpr std::size_t kShapesPerSkippedFrame = 50'000;
   Scene scene;
   Scene samples;
-  for (std::size_t frame = 0; frame < film.frames; ++frame) collect_samples(scene = film.scene_at(frame), samples);
+  for (std::size_t frame = 0; frame < film.frames; ++frame) {
+    collect_samples(scene = film.scene_at(frame), samples);
+    if (frame + 2 < film.frames)
+      frame = std::min(frame + shapes_shown(scene) / kShapesPerSkippedFrame, film.frames - 2);
+  }
   return {scene, samples, size};
 }
 

@@ -131,6 +131,38 @@ TEST(Picture, EachPanelShowsItsOwnLayerAndOnlyItsCrop) {
   for (const float x : {4.0F, 10.0F, second + 2}) EXPECT_NE(painted.at(x, 2), explored) << x;
 }
 
+/// A grid with a blockage on each of its cells.
+Scene scene_of_many_shapes(int side) {
+  GridDesign design{.width = side, .height = side};
+  for (int cell = 0; cell < side * side; ++cell)
+    design.blockages.push_back({cell % side, cell / side, cell % side, cell / side});
+  return make_scene(design, {});
+}
+
+TEST(Picture, AVastGridIsOneImageInAVectorFile) {
+  const PictureSize size{300, 400};
+  EXPECT_THAT(draw_picture(scene_of_many_shapes(20), PictureFormat::svg, size),
+              testing::Not(testing::HasSubstr("<image")));
+  const std::string vast = draw_picture(scene_of_many_shapes(720), PictureFormat::svg, size);
+  EXPECT_NE(vast.find("<image"), std::string::npos);
+  EXPECT_LT(vast.size(), 200'000);
+}
+
+TEST(Picture, TheLegendOfAVastFilmComesFromSomeFramesAndTheLast) {
+  const auto frames_made = [](int side) {
+    const Scene scene = scene_of_many_shapes(side);
+    std::vector<std::size_t> made;
+    const Film film{5, [&](std::size_t frame) {
+                      made.push_back(frame);
+                      return Scene(scene);
+                    }};
+    draw_animation(film, {300, 400}, 5);
+    return made;
+  };
+  EXPECT_THAT(frames_made(20), testing::ElementsAre(0, 1, 2, 3, 4, 0, 1, 2, 3, 4));
+  EXPECT_THAT(frames_made(320), testing::ElementsAre(0, 3, 4, 0, 1, 2, 3, 4));
+}
+
 TEST(Picture, AnAnimationDecodesToItsFrames) {
   const GridDesign design{.width = 8, .height = 8};
   const Film film{3, [&](std::size_t frame) {
