@@ -36,7 +36,10 @@ class CommandLine : public testing::Test {
   void write(const std::string& name, const std::string& text) { write_file(folder / name, text); }
   std::string read(const std::string& name) { return read_file(folder / name); }
 
-  std::filesystem::path program = GRIDROUTE_PROGRAM;
+  /// scripts/test-systems names a build for another system, which has no window.
+  const char* other_program = std::getenv("GRIDROUTE_UNDER_TEST");
+  std::filesystem::path program = other_program != nullptr ? other_program : GRIDROUTE_PROGRAM;
+  const char* why_no_window = other_program != nullptr ? "has no window" : "needs a display";
   TestFolder folder;
 };
 

@@ -146,7 +146,7 @@ TEST_F(CommandLine, BadUsageIsExplainedAndWritesNothing) {
       {R"("$D/demo.yaml" -o ok.yaml -o out.ses)", "out.ses: this design can be written as .yaml"},
       {R"("$D/demo.yaml" -o ok.yaml -o nowhere/out.png)", "nowhere/out.png: cannot write"},
       {R"(check "$D/demo.yaml" -o out.yaml)", "check writes"},
-      {"view", "needs a display"}};
+      {"view", why_no_window}};
   for (const auto& [arguments, message] : cases) {
     const Outcome outcome = run(arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
@@ -185,7 +185,7 @@ map: ".#.")");
 TEST_F(CommandLine, ShowWithoutADisplayStillWritesTheFiles) {
   const Outcome routed = run(R"("$D/maze.yaml" --show -o out.yaml)");
   EXPECT_EQ(routed.status, 0);
-  EXPECT_THAT(routed.err, HasSubstr("needs a display"));
+  EXPECT_THAT(routed.err, HasSubstr(why_no_window));
   EXPECT_THAT(folder.names(), ElementsAre("out.yaml"));
 }
 
