@@ -229,6 +229,7 @@ std::vector<Shape> Reading::via_shapes(const Tokens& tokens, const ViaArray& arr
   std::vector<Shape> result;
   for (const int side : {0, 1}) {
     const Point enclosure = array.enclosures[side];
+    if (enclosure.x < -half_x || enclosure.y < -half_y) tokens.fail("the via's negative ENCLOSURE leaves no metal");
     result.push_back({array.layers[2 * side], cuts.grown(enclosure.x, enclosure.y) + array.offsets[side]});
   }
   for (int row = 0; row < array.rows; ++row) {

@@ -106,6 +106,9 @@ TEST(LefDef, ErrorsGiveFileLineAndCause) {
   EXPECT_THAT(error_of(def_with(""), "MACRO M\n SIZE 1 BY x ;"), HasSubstr("more.lef:2:12: expected a number"));
   EXPECT_THAT(error_of(def_with(""), "MACRO M OBS LAYER m1 ; RECT ITERATE 0 0 1 1 DO 99999 BY 99999 STEP 0 0 ;"),
               HasSubstr("from 1 to"));
+  EXPECT_THAT(
+      error_of(def_with(""), "VIA v VIARULE r ; CUTSIZE 0.1 0.1 ; LAYERS m1 v1 m2 ;\n ENCLOSURE 0 0 0 -0.06 ; END v"),
+      testing::ContainsRegex("more.lef:2:.*ENCLOSURE leaves no metal"));
 }
 
 TEST(LefDef, EveryTruncationIsRefused) {
