@@ -34,11 +34,14 @@ constexpr std::size_t kSealDigits = kBlankSeal.size() - kSealPrefix.size();
 
 /// Where the seal's digits are, and what they should be.
 std::optional<std::pair<std::size_t, std::string>> due_seal(std::string_view text) {
-  const std::size_t start = text.rfind(kSealPrefix);
-  if (start == std::string_view::npos || start + kBlankSeal.size() > text.size()) return std::nullopt;
-  const std::size_t at = start + kSealPrefix.size();
-  const std::uint64_t sum = checksum(text.substr(at + kSealDigits), checksum(text.substr(0, at)));
-  return std::pair(at, fmt::format("{:016x}", sum).substr(0, kSealDigits));
+  for (std::size_t start = text.size(); (start = text.substr(0, start).rfind(kSealPrefix)) != std::string_view::npos;) {
+    const std::size_t at = start + kSealPrefix.size();
+    const std::string_view digits = text.substr(at, kSealDigits);
+    if (digits.size() < kSealDigits || digits.find_first_not_of("0123456789abcdef") != std::string_view::npos) continue;
+    const std::uint64_t sum = checksum(text.substr(at + kSealDigits), checksum(text.substr(0, at)));
+    return std::pair(at, fmt::format("{:016x}", sum).substr(0, kSealDigits));
+  }
+  return std::nullopt;
 }
 
 /// A board that needed no new wiring has no seal, and is a copy of its input.

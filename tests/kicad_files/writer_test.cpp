@@ -35,6 +35,13 @@ TEST(KicadWriter, AddsWiringInTheFilesOwnStyleAndChangesNothingElse) {
   EXPECT_THAT(with_a_track(new_text), HasSubstr("\r\n\t\t(net \"a{slash}\\\"b\")\r\n\t\t(uuid \""));
 }
 
+TEST(KicadWriter, TextThatOnlyBeginsLikeASealIsLeftAlone) {
+  const std::string group = "(group \"" + std::string(kSealPrefix) + "\" (members a b c d e f))";
+  const std::string written = with_a_track(board_text(two_pins() + group));
+  EXPECT_THAT(written, HasSubstr(group));
+  EXPECT_TRUE(is_sealed(written));
+}
+
 TEST(KicadWriter, RemovesWiringThatIsGoneWithItsMentionInGroups) {
   Board board = board_with(R"((segment (start 1 1) (end 2 1) (width 0.2) (layer "F.Cu") (net 1) (tstamp gone))
     (via (at 2 1) (size 1) (drill 0.5) (net 1) (tstamp stays)) (group "" (members gone stays)))");
