@@ -364,11 +364,14 @@ RegionSet RuleResolver::regions_near(const Box& box) const {
 
 void RuleResolver::for_each_part(const Stroke& stroke,
                                  const std::function<void(const Stroke&, RegionSet)>& visit) const {
+  const Box box = bounds(Stroke{stroke.a, stroke.b});
+  if (regions_near(box) == 0) return visit(stroke, 0);
   const Point along = stroke.b - stroke.a;
   const auto span = static_cast<double>(std::max(std::abs(along.x), std::abs(along.y)));
   std::vector<double> cuts{span};  // along the longer axis
   for (const PolygonIndex& region : regions_) {
-    region.for_each_edge_near(bounds(Stroke{stroke.a, stroke.b}), [&](const Stroke& edge) {
+    if (span == 0 || !region.bounds().meets(box)) continue;
+    region.for_each_edge_near(box, [&](const Stroke& edge) {
       const double turn = cross(along, edge.b - edge.a);
       if (turn == 0 || squared_distance(stroke.a, stroke.b, edge.a, edge.b) > 1) return;
       const double cut = std::round(span * cross(edge.a - stroke.a, edge.b - edge.a) / turn / kCutGrain) * kCutGrain;

@@ -85,6 +85,25 @@ void assign_classes(Board& board, const RuleSources& sources) {
   }
 }
 
+/// A rule for some area, such as under a ball grid, may allow a smaller via there than the project lists.
+void add_local_vias(Board& board, const RuleSources& sources) {
+  if (board.rules.regions.empty()) return;
+  const BoardMinimums& minimums = sources.project.minimums;
+  for (const CustomRule& rule : sources.custom) {
+    const auto least = [&](std::string_view kind, const Minimum& usual) {
+      const auto found = std::ranges::find(rule.constraints, kind, kind_of);
+      return found == rule.constraints.end() ? usual.value : found->min.value_or(usual.value);
+    };
+    const Coord drill = least("hole_size", minimums.drill);
+    const Coord diameter = least("via_diameter", minimums.via_diameter);
+    const Coord ring = least("annular_width", minimums.annular_width);
+    const bool is_lower =
+        drill < minimums.drill.value || diameter < minimums.via_diameter.value || ring < minimums.annular_width.value;
+    const ViaSize size{std::max(diameter, drill + 2 * ring), drill};
+    if (is_lower && drill > 0 && size.diameter > drill) via_type_of(board, size, board.all_layers());
+  }
+}
+
 /// A pair's gap, if less than its class's clearance, is the clearance within the pair.
 void add_pair_gaps(Board& board, const Project& project) {
   BoardRules& rules = board.rules;
@@ -139,6 +158,7 @@ MaskRules read_rules(Board& board, const RuleContext& context, const std::option
   assign_classes(board, sources);
   add_pair_gaps(board, project);
   add_wiring_rules(board, sources);
+  add_local_vias(board, sources);
   apply_thermal_rules(board, sources);
   add_courtyard_rules(board, sources);
   add_unchecked_checks(board, project);

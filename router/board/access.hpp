@@ -26,6 +26,7 @@ struct StubShape {
 
   [[nodiscard]] bool has_via() const { return via_to >= 0; }
   [[nodiscard]] bool has_track() const { return width > 0; }
+  bool operator==(const StubShape&) const = default;
 };
 
 /// What accesses are worked out from. `stubs` grows by those that they need.

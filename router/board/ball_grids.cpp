@@ -66,12 +66,14 @@ std::vector<Easings> easings_for_grids(const Board& board, const RuleResolver& r
       const std::vector<int>& types = board.class_of(net).via_types;
       if (net == kNoNet || types.empty()) continue;
       const auto fits = [&](int type) {
-        const Limit clearance = resolver.constraint(Constraint::clearance, resolver.via(net, type), ball,
+        const Limit clearance = resolver.constraint(Constraint::clearance, resolver.via(net, type, ball.regions), ball,
                                                     std::countr_zero(board.pads[index].layers));
         return static_cast<double>(board.via_types[type].radius + clearance.required.value) <= grid.room;
       };
-      if (!fits(types.front()))
-        needed[net] |= easings[net] & (fits(types.back()) ? kSmallVia : kSmallVia | kCostlyEasings);
+      if (fits(types.front())) continue;
+      const LocalVia local = find_local_via(board, resolver, net);
+      const int smallest = (local.regions & ball.regions) != 0 ? local.type : types.back();
+      needed[net] |= easings[net] & (fits(smallest) ? kSmallVia : kSmallVia | kCostlyEasings);
     }
   }
   return needed;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "check/board_check.hpp"
+#include "router/board/carried_paths.hpp"
 #include "router/board/tighten.hpp"
 #include "router/engine/draft.hpp"
 #include "router/flow/flow.hpp"
@@ -12,42 +13,14 @@ namespace {
 
 /// A lattice is refined only if its sites and a search's labels, at 8 bytes each, then come to no more than this.
 constexpr double kMostRefinedSites = 36e6;
-/// Trunks that are in the way of open connections are uncoupled so many times.
-constexpr int kMostUncouplings = 2;
 /// So many balls get out only if each layer keeps to its direction and vias are cheap.
 constexpr std::size_t kLargeGrid = 100;
-constexpr int kFewOpens = 12;
+constexpr int kFewOpens = 8;
+/// So many open trunks get their chance on a finer lattice before they are uncoupled.
+constexpr std::size_t kFewTrunks = 3;
 constexpr int kMostEasings = 4;
+constexpr int kEasingsBeforeHalving = 2;
 constexpr Coord kNodesPerPitch = 2;  // and one more on every second restart, unless there is only one layer
-
-/// The same tree on a lattice of half the pitch.
-Tree on_finer_lattice(const Tree& tree) {
-  Tree finer;
-  for (const Branch& branch : tree.branches) {
-    const std::vector<Node>& nodes = branch.path->nodes;
-    Path path{{}, branch.path->first_stub, branch.path->last_stub, branch.path->rigid};
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const Node node = nodes[i];
-      if (i > 0 && nodes[i - 1].layer == node.layer && !is_gate(nodes[i - 1], node)) {
-        path.nodes.push_back(node_at(nodes[i - 1].x + node.x, nodes[i - 1].y + node.y, node.layer));
-      }
-      path.nodes.push_back(node_at(2 * node.x, 2 * node.y, node.layer));
-    }
-    finer.branches.emplace_back(std::move(path), branch.from, branch.to);
-  }
-  return finer;
-}
-
-/// The same tree on a lattice with more layers.
-Tree on_more_layers(const Tree& tree, const BoardLattice& from, const BoardLattice& to) {
-  Tree moved;
-  for (const Branch& branch : tree.branches) {
-    Path path = *branch.path;
-    for (Node& node : path.nodes) node = node_at(node.x, node.y, to.layer_of(from.board_layer(node.layer)));
-    moved.branches.emplace_back(std::move(path), branch.from, branch.to);
-  }
-  return moved;
-}
 
 }  // namespace
 
@@ -76,7 +49,11 @@ void Outcome::check_again(const BoardRun& shared) {
 
 BoardAttempt::BoardAttempt(const Board& board, std::vector<NetIslands> islands, BoardRun& shared,
                            const AttemptOptions& options)
-    : board_(board), shared_(shared), refinements_(options.refinements), routes_all_(options.routes_all) {
+    : board_(board),
+      shared_(shared),
+      refinements_(options.refinements),
+      routes_all_(options.routes_all),
+      on_plane_lost_(options.on_plane_lost) {
   const Run& run = shared.run;
   const bool fine = options.pitch != 0;
   std::vector<NetPlan> plans;
@@ -94,7 +71,10 @@ BoardAttempt::BoardAttempt(const Board& board, std::vector<NetIslands> islands, 
   for (const Trunk& trunk : trunks) {
     for (const NetId net : {trunk.pair.positive, trunk.pair.negative}) islands_apart_[net] = islands[net];
   }
-  for (const auto& [net, apart] : islands_apart_) islands[net] = joined_by_trunks(apart, net, trunks);
+  for (const auto& [net, apart] : islands_apart_) {
+    islands[net] = joined_by_trunks(apart, net, trunks);
+    plans[net].is_paired = true;
+  }
   move_to({.layout = {.board = &board,
                       .plans = std::move(plans),
                       .rules = std::move(rules),
@@ -110,10 +90,6 @@ BoardAttempt::BoardAttempt(const Board& board, std::vector<NetIslands> islands, 
   uncouple_detours();
 }
 
-void BoardAttempt::uncouple_detours() {
-  uncouple(trunks_that([&](NetId net) { return !shared_.run.must_stop() && !stage_->pairs->is_worth_coupling(net); }));
-}
-
 BoardLattice BoardAttempt::lattice_for(const Rules& rules) const {
   const Coord nodes = kNodesPerPitch + (std::popcount(rules.track_layers()) == 1 ? 0 : shared_.run.restarts % 2);
   const auto fit =
@@ -126,6 +102,17 @@ Rules BoardAttempt::rules_for(const std::vector<NetPlan>& plans, Preferences pre
   LayerMask layers = shared_.layers;
   for (const int plane : std::span(shared_.layer_plan.planes).subspan(planes_given_up)) layers &= ~layer_bit(plane);
   return {board_, shared_.resolver, plans, layers, preferences};
+}
+
+void BoardAttempt::Snapshot::carry_paths(const std::function<Path(const Path&)>& carry) {
+  for (Tree& tree : trees) {
+    for (Branch& branch : tree.branches) branch = {carry(*branch.path), branch.from, branch.to};
+  }
+  for (Trunk& trunk : trunks) {
+    for (Gateway& gateway : trunk.gateways) {
+      for (Lead& lead : gateway.leads) lead.path = carry(lead.path);
+    }
+  }
 }
 
 BoardAttempt::Snapshot BoardAttempt::snapshot() const {
@@ -147,42 +134,26 @@ Outcome BoardAttempt::solve() { return conclude(flow::solve(*this, shared_.run))
 
 Outcome BoardAttempt::solve_again(const std::map<NetId, NetIslands>& islands) {
   replace_islands(islands);
-  return solve();
+  return stage_->pairs->trunks().empty() ? solve() : conclude(flow::resume(*this, shared_.run));
 }
 
 Outcome BoardAttempt::repair_again(const std::map<NetId, NetIslands>& islands) {
   replace_islands(islands);
+  router().settle();
   router().repair();
   return conclude(flow::check_and_mend(*this, shared_.run, router().tuning().mending_rounds));
 }
 
 void BoardAttempt::replace_islands(const std::map<NetId, NetIslands>& islands) {
   Snapshot next = snapshot();
+  std::map<NetId, std::pair<Tree, int>> before;
   for (const auto& [net, terminals] : islands) {
+    before[net] = {std::exchange(next.trees[net], {}), stage_->space.terminal_count(net)};
     next.layout.islands[net] = terminals;
-    next.trees[net] = {};
   }
   move_to(std::move(next));
-}
-
-std::vector<NetId> BoardAttempt::trunks_that(const std::function<bool(NetId)>& test) const {
-  const PairedSpace& pairs = *stage_->pairs;
-  std::vector<NetId> found;
-  for (NetId net = pairs.net_of_trunk(0); net < pairs.net_count(); ++net) {
-    if (pairs.trunk_of(net).coupled && test(net)) found.push_back(net);
-  }
-  return found;
-}
-
-std::vector<NetId> BoardAttempt::trunks_of(NetId net) const {
-  return trunks_that([&](NetId id) {
-    const DiffPair& pair = stage_->pairs->trunk_of(id).pair;
-    return net == pair.positive || net == pair.negative;
-  });
-}
-
-std::vector<NetId> BoardAttempt::open_trunks() const {
-  return trunks_that([&](NetId net) { return stage_->router.open_connections(net) > 0; });
+  for (const auto& [net, old] : before)
+    router().set_tree(net, on_present_islands(old.first, old.second, stage_->space, net));
 }
 
 std::vector<bool> BoardAttempt::nets_in_trouble() {
@@ -194,23 +165,6 @@ std::vector<bool> BoardAttempt::nets_in_trouble() {
     }
   }
   return nets;
-}
-
-bool BoardAttempt::uncouple(const std::vector<NetId>& trunks) {
-  if (trunks.empty()) return false;
-  Snapshot next = snapshot();
-  for (const NetId id : trunks) {
-    Trunk& trunk = next.trunks[id - std::ssize(board_.nets)];
-    trunk.coupled = false;
-    trunk.gateways.clear();
-    next.trees[id] = {};
-    for (const NetId net : {trunk.pair.positive, trunk.pair.negative}) {
-      next.layout.islands[net] = joined_by_trunks(islands_apart_[net], net, next.trunks);
-      next.trees[net] = {};
-    }
-  }
-  move_to(std::move(next));
-  return true;
 }
 
 Outcome BoardAttempt::conclude(Verdict verdict) {
@@ -264,7 +218,7 @@ Reserve BoardAttempt::room_in_reserve() const {
 
 /// An attempt on a few nets is followed by one in which the others make way.
 Reserve BoardAttempt::refinement_in_reserve() {
-  if (!routes_all_) return Reserve::cheap;
+  if (!routes_all_ || is_overfull_) return Reserve::cheap;
   for (NetId net = 0; easings_ < kMostEasings && net < std::ssize(board_.nets); ++net) {
     if (router().open_connections(net) > 0 && (easings_left(net) & kFreeEasings) != 0) return Reserve::cheap;
   }
@@ -279,7 +233,12 @@ void BoardAttempt::make_room() {
   const Coord track_pitch = layout.rules.track_pitch();
   const auto wanted = [&](NetId net) { return easings_for_room(net); };
   if (!ease(next, kFreeEasings, wanted)) {
-    if (has_plane_left()) return give_up_plane(std::move(next));
+    if (has_plane_left()) {
+      const int layer = shared_.layer_plan.planes[next.planes_given_up];
+      give_up_plane(std::move(next));
+      replace_islands(on_plane_lost_(layer));
+      return;
+    }
     ease(next, kCostlyEasings, wanted);
   }
   if (layout.rules.track_pitch() == track_pitch || halvings_ > 0) return move_to(std::move(next));
@@ -296,7 +255,11 @@ void BoardAttempt::give_up_plane(Snapshot next) {
   Layout& layout = next.layout;
   layout.rules = rules_for(layout.plans, layout.rules.preferences(), ++next.planes_given_up);
   const BoardLattice before = std::exchange(layout.lattice, layout.lattice.on_layers_of(layout.rules));
-  for (Tree& tree : next.trees) tree = on_more_layers(tree, before, layout.lattice);
+  next.carry_paths([&](Path path) {
+    for (Node& node : path.nodes)
+      node = node_at(node.x, node.y, layout.lattice.layer_of(before.board_layer(node.layer)));
+    return path;
+  });
   move_to(std::move(next));
 }
 
@@ -322,21 +285,22 @@ bool BoardAttempt::ease_nets_in_trouble(Easings easings) {
 /// cost money are laid.
 bool BoardAttempt::yield() {
   if (has_plane_left()) {
-    with_plane_ = snapshot();
-    give_up_plane(*with_plane_);
+    on_trial_ = {snapshot(), &planes_help_};
+    give_up_plane(on_trial_->before);
     return true;
   }
-  if (uncouplings_++ < kMostUncouplings && !stage_->pairs->trunks().empty()) {
-    const std::vector<bool> in_trouble = nets_in_trouble();
-    if (uncouple(trunks_that([&](NetId net) -> bool { return in_trouble[net]; }))) return true;
+  if (uncoupling_helps_ && router().possible_connections() > 0 && !coupled_trunks().empty()) {
+    on_trial_ = {snapshot(), &uncoupling_helps_};
+    uncouple_for_room();
+    return true;
   }
   return ease_nets_in_trouble(kViaInPad) || ease_nets_in_trouble(kBlindVia);
 }
 
 bool BoardAttempt::refine() {
-  if (std::optional<Snapshot> before = std::exchange(with_plane_, {})) {
-    planes_help_ = false;
-    move_to(std::move(*before));
+  if (std::optional<Sacrifice> fruitless = std::exchange(on_trial_, {})) {
+    *fruitless->helps = false;
+    move_to(std::move(fruitless->before));
   }
   auto strays = std::ssize(open_trunks());
   for (NetId net = 0; net < std::ssize(board_.nets); ++net) strays += count_strays(net);
@@ -345,16 +309,19 @@ bool BoardAttempt::refine() {
     unrefined_ = snapshot();
     unrefined_open_ = router().open_connections();
   }
-  const bool is_first = (is_coarse() || (halvings_ == 0 && !open_trunks().empty())) && refinements_ > 0;
-  if ((!is_first || easings_ == 0) && ease_nets_in_trouble(kFreeEasings)) return true;
-  if (!is_first && uncouple(open_trunks())) {
-    unrefined_.reset();
+  const bool is_first = is_coarse() && refinements_ > 0;
+  const bool uncoupled = (!is_first || open_trunks().size() > kFewTrunks) && uncouple(open_trunks());
+  if (uncoupled) unrefined_.reset();
+  const bool eased = (!is_first || easings_ < kEasingsBeforeHalving || uncoupled) && ease_nets_in_trouble(kFreeEasings);
+  if (uncoupled || eased) {
+    if (routes_all_ && halvings_ == 0) router().settle();  // On a finer lattice it takes longer than repair.
     return true;
   }
   if (!is_first && yield()) return true;
   if (refinements_ == 0) return false;
-  // A still finer lattice is slow, and no cure for many.
-  if (halvings_ > 0 && router().possible_connections() > kFewOpens) refinements_ = 0;
+  // A finer lattice is slow, and no cure for many.
+  is_overfull_ = router().possible_connections() > kFewOpens;
+  if (halvings_ > 0 && is_overfull_) refinements_ = 0;
   halve_pitch();
   return true;
 }
@@ -372,7 +339,7 @@ void BoardAttempt::halve_pitch() {
       refinements_ > 0 && 4 * nodes * (maps.sheets() + layout.lattice.extent().layers) <= kMostRefinedSites;
   if (auto finer = fits ? layout.lattice.refined() : std::nullopt) {
     layout.lattice = std::move(*finer);
-    std::ranges::transform(next.trees, next.trees.begin(), on_finer_lattice);
+    next.carry_paths(on_finer_lattice);
     --refinements_;
   } else {
     refinements_ = 0;
@@ -383,6 +350,7 @@ void BoardAttempt::halve_pitch() {
 }
 
 void BoardAttempt::end_refining() {
+  is_overfull_ = false;
   std::optional<Snapshot> last = std::exchange(unrefined_, {});
   if (shared_.run.must_stop()) return;  // The paths are legal as they are.
   if (!last && stage_->space.layout().rules.preferences() == Preferences::waived) {
@@ -390,6 +358,7 @@ void BoardAttempt::end_refining() {
     last->layout.rules = rules_for(last->layout.plans, Preferences::kept, last->planes_given_up);
   }
   if (last) move_to(std::move(*last));
+  recouple();
 }
 
 Verdict BoardAttempt::lay_and_check() {

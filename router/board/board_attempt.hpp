@@ -35,6 +35,8 @@ struct AttemptOptions {
   Box area;
   std::vector<NetId> placeholders;  ///< see NetPlan
   bool routes_all = false;          ///< and so couples pairs, and may give up planes
+  /// Told the layer of a plane that is to take many tracks. Returns new islands for the nets that relied on it.
+  std::function<std::map<NetId, NetIslands>(int)> on_plane_lost;
 };
 
 class BoardAttempt final : public flow::Attempt {
@@ -57,7 +59,7 @@ class BoardAttempt final : public flow::Attempt {
   Reserve refinement_in_reserve() override;
   bool refine() override;
   void keep_refinement() override {
-    with_plane_.reset();
+    on_trial_.reset();
     if (router().open_connections() < unrefined_open_) unrefined_.reset();
   }
   void end_refining() override;
@@ -73,6 +75,14 @@ class BoardAttempt final : public flow::Attempt {
     std::vector<Trunk> trunks;
     std::size_t planes_given_up = 0;
     std::vector<Tree> trees;  ///< of the nets, then of the trunks
+
+    /// Replaces each path, of trees and leads, by the same on another lattice.
+    void carry_paths(const std::function<Path(const Path&)>& carry);
+  };
+  /// A plane or some coupling given up. If that gains nothing, it is taken back and not tried again.
+  struct Sacrifice {
+    Snapshot before;
+    bool* helps;
   };
   /// A space with the router that works on it.
   struct Stage {
@@ -108,28 +118,38 @@ class BoardAttempt final : public flow::Attempt {
   void halve_pitch();
   /// The trunks that are coupled, and whose nets in the engine pass the test.
   [[nodiscard]] std::vector<NetId> trunks_that(const std::function<bool(NetId)>& test) const;
+  [[nodiscard]] std::vector<NetId> coupled_trunks() const {
+    return trunks_that([](NetId) { return true; });
+  }
   [[nodiscard]] std::vector<NetId> trunks_of(NetId net) const;
   [[nodiscard]] std::vector<NetId> open_trunks() const;
   /// By the engine's net: whether it is open, or in the way of one that is.
   [[nodiscard]] std::vector<bool> nets_in_trouble();
   /// Leaves the pads of these trunks to their pairs' own nets. Returns whether there are any.
   bool uncouple(const std::vector<NetId>& trunks);
+  /// Uncouples ever more trunks, the nearest to the open connections first, until fewer are open.
+  void uncouple_for_room();
+  /// Gives an uncoupled trunk leads from its nets' present ways. Nothing if either net is open.
+  [[nodiscard]] std::optional<Exchange> plan_recoupling(NetId id, Trunk& trunk) const;
+  void recouple();
   [[nodiscard]] int count_strays(NetId net) const;
 
   const Board& board_;
   BoardRun& shared_;
   int refinements_;
   bool routes_all_;
+  std::function<std::map<NetId, NetIslands>(int)> on_plane_lost_;
   int halvings_ = 0;
-  int easings_ = 0;  ///< of the nets in trouble
+  int easings_ = 0;           ///< of the nets in trouble
+  bool is_overfull_ = false;  ///< when the pitch was last halved
   bool planes_help_ = true;
-  int uncouplings_ = 0;                        ///< of trunks that were in the way
+  bool uncoupling_helps_ = true;               ///< of trunks that are in the way
   std::map<NetId, NetIslands> islands_apart_;  ///< of the nets of pairs, before trunks join any
   std::unique_ptr<Stage> stage_;
   std::optional<Snapshot> unrefined_;  ///< from before the refinements that have gained nothing so far
   int unrefined_open_ = 0;
-  std::optional<Snapshot> with_plane_;  ///< from before the last refinement, if that gave one up
-  Outcome outcome_;                     ///< of the last check
+  std::optional<Sacrifice> on_trial_;  ///< if the last refinement made one
+  Outcome outcome_;                    ///< of the last check
 };
 
 }  // namespace gridroute::pcb

@@ -34,31 +34,48 @@ bool goes_straight_on(Node before, Node node, Node after) {
 
 }  // namespace
 
-BoardSpace::BoardSpace(Layout layout, const StopSignal& stop)
-    : layout_(std::move(layout)),
-      fixed_(Copper::fixed_on(*layout_.board, layout_.rules)),
+BoardSpace::Ground::Ground(Layout from)
+    : layout(std::move(from)),
+      fixed(Copper::fixed_on(*layout.board, layout.rules)),
+      gates(layout.rules.maps().size()),
+      accesses(layout.islands.size()),
+      vias(layout.islands.size()) {
+  for (std::size_t purpose = 0; purpose < kPurposes; ++purpose) {
+    for (const int paired : {0, 1})
+      costs[paired][purpose] = step_costs(layout, static_cast<Purpose>(purpose), paired == 1);
+  }
+}
+
+BoardSpace::BoardSpace(std::shared_ptr<Ground> ground)
+    : ground_(std::move(ground)),
+      layout_(ground_->layout),
       routed_(*layout_.board, layout_.rules),
-      maps_(layout_.lattice, layout_.rules, fixed_, layout_.board->outline),
-      stamper_(layout_.lattice, layout_.rules, maps_),
-      gates_(layout_.rules.maps().size()),
-      accesses_(layout_.islands.size()),
-      vias_(layout_.islands.size()) {
+      maps_(layout_.lattice, layout_.rules, ground_->fixed, layout_.board->outline),
+      stamper_(layout_.lattice, layout_.rules, maps_) {}
+
+std::unique_ptr<BoardSpace> BoardSpace::replica() const {
+  std::unique_ptr<BoardSpace> replica(new BoardSpace(ground_));
+  replica->maps_.take_over(maps_);
+  return replica;
+}
+
+BoardSpace::BoardSpace(Layout layout, const StopSignal& stop)
+    : BoardSpace(std::make_shared<Ground>(std::move(layout))) {
   for (const Profile& map : layout_.rules.maps()) {
     if (!map.is_via())
-      gates_[map.map] = find_gates(map, layout_.lattice, layout_.rules, fixed_, maps_, layout_.lanes, stop);
+      ground_->gates[map.map] =
+          find_gates(map, layout_.lattice, layout_.rules, ground_->fixed, maps_, layout_.lanes, stop);
   }
   for (NetId net = 0; net < net_count(); ++net) {
     if (layout_.islands[net].size() < 2) continue;
     find_accesses(net, stop);
-    vias_[net] = via_choices(net);
+    ground_->vias[net] = via_choices(net);
   }
-  for (std::size_t purpose = 0; purpose < kPurposes; ++purpose)
-    costs_[purpose] = step_costs(layout_, static_cast<Purpose>(purpose));
-  tuning_ = tuning_for(layout_);
+  ground_->tuning = tuning_for(layout_);
 }
 
 void BoardSpace::find_accesses(NetId net, const StopSignal& stop) {
-  const AccessSetting setting{*layout_.board, layout_.rules, layout_.lattice, fixed_, maps_, layout_.stubs};
+  const AccessSetting setting{*layout_.board, layout_.rules, layout_.lattice, ground_->fixed, maps_, layout_.stubs};
   const NetIslands& islands = layout_.islands[net];
   LayerMask wanting_vias = 0;
   for (const Island& island : islands)
@@ -66,7 +83,7 @@ void BoardSpace::find_accesses(NetId net, const StopSignal& stop) {
   const Cost without_via = setting.cost_of(
       static_cast<double>(std::max(kPlaneViaReach, kPlaneViaReachInPitches * layout_.rules.track_pitch())));
   for (const Island& island : islands) {
-    std::vector<Access>& accesses = accesses_[net].emplace_back();
+    std::vector<Access>& accesses = ground_->accesses[net].emplace_back();
     if (stop.raised()) continue;
     for (const ItemId item : island.items) add_accesses(setting, net, item, layout_.plans[net].troubled, accesses);
     std::erase_if(accesses, [&](const Access& access) {
@@ -208,7 +225,7 @@ void BoardSpace::for_each_concession(NetId net, const Path& path, const std::fun
   const auto step_concedes = [&](Node from, Node to) {
     if (from.layer != to.layer) return concedes_at(*probe_between(net, from, to).profile, to);
     return is_gate(from, to) && std::ranges::any_of(probes_through_gate(net, from, to), [&](const Probe& probe) {
-             return fixed_.shortfall(probe, -layout_.rules.margin()) > 0;
+             return ground_->fixed.shortfall(probe, -layout_.rules.margin()) > 0;
            });
   };
   const auto stub_concedes = [&](Stub stub) { return stub != kNoStub && layout_.stubs[stub].concedes; };
@@ -225,7 +242,7 @@ void BoardSpace::for_each_concession(NetId net, const Path& path, const std::fun
 void BoardSpace::forbid(NetId net, const Path& path, std::size_t index, bool as_via) {
   const Node node = path.nodes[index];
   const Stub stub = index == 0 ? path.first_stub : (index + 1 == path.nodes.size() ? path.last_stub : kNoStub);
-  for (std::vector<Access>& accesses : accesses_[net]) {
+  for (std::vector<Access>& accesses : ground_->accesses[net]) {
     std::erase_if(accesses, [&](const Access& access) { return access.node == node && access.stub == stub; });
   }
   if (stub != kNoStub) return;

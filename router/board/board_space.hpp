@@ -37,20 +37,25 @@ class BoardSpace {
   explicit BoardSpace(Layout layout, const StopSignal& stop = {});
   BoardSpace(const BoardSpace&) = delete;
   BoardSpace& operator=(const BoardSpace&) = delete;
+  /// As AnySpace::replica().
+  [[nodiscard]] std::unique_ptr<BoardSpace> replica() const;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const SiteMaps& maps() const { return maps_; }
   /// Bars the way in which the path takes its node at `index`: by its stub if it has one there, or as a track or a via.
   void forbid(NetId net, const Path& path, std::size_t index, bool as_via);
-  [[nodiscard]] const Copper& fixed() const { return fixed_; }
+  [[nodiscard]] const Copper& fixed() const { return ground_->fixed; }
 
   [[nodiscard]] Extent extent() const { return layout_.lattice.extent(); }
-  [[nodiscard]] Tuning tuning() const { return tuning_; }
-  [[nodiscard]] int net_count() const { return static_cast<int>(accesses_.size()); }
-  [[nodiscard]] int terminal_count(NetId net) const { return static_cast<int>(accesses_[net].size()); }
-  [[nodiscard]] std::span<const Access> accesses(NetId net, int terminal) const { return accesses_[net][terminal]; }
+  [[nodiscard]] Tuning tuning() const { return ground_->tuning; }
+  [[nodiscard]] int net_count() const { return static_cast<int>(ground_->accesses.size()); }
+  [[nodiscard]] int terminal_count(NetId net) const { return static_cast<int>(ground_->accesses[net].size()); }
+  [[nodiscard]] std::span<const Access> accesses(NetId net, int terminal) const {
+    return ground_->accesses[net][terminal];
+  }
   [[nodiscard]] BoardView view(NetId net, Purpose purpose) const {
-    return {parts(), net, costs_[static_cast<std::size_t>(purpose)], vias_[net]};
+    return {parts(), net, ground_->costs[layout_.plans[net].is_paired ? 1 : 0][static_cast<std::size_t>(purpose)],
+            ground_->vias[net]};
   }
   [[nodiscard]] StridingView rough_view(NetId net, Purpose purpose) const { return StridingView(view(net, purpose)); }
 
@@ -68,14 +73,29 @@ class BoardSpace {
 
   void for_each_concession(NetId net, const Path& path, const std::function<void(std::size_t)>& visit) const;
   void add_history(Node node, Cost amount);
+  void add_crowding(Node node) { maps_.add_crowding(node); }
   void clear_history() { maps_.clear_history(); }
   [[nodiscard]] Place place(Node node) const {
     return layout_.board->to_place(layout_.lattice.point(node), layout_.lattice.board_layer(node.layer));
   }
 
  private:
+  /// What replicas share.
+  struct Ground {
+    explicit Ground(Layout from);
+
+    Layout layout;
+    Copper fixed;
+    std::vector<Gates> gates;                                ///< by map
+    std::vector<std::vector<std::vector<Access>>> accesses;  ///< by net and terminal
+    std::vector<ViaChoices> vias;                            ///< by net
+    std::array<std::array<StepCosts, kPurposes>, 2> costs;   ///< by NetPlan::is_paired and purpose
+    Tuning tuning;
+  };
+
+  explicit BoardSpace(std::shared_ptr<Ground> ground);
   [[nodiscard]] BoardView::Parts parts() const {
-    return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs, gates_};
+    return {layout_.lattice, layout_.rules, maps_, routed_, layout_.stubs, ground_->gates};
   }
   void find_accesses(NetId net, const StopSignal& stop);
   [[nodiscard]] ViaChoices via_choices(NetId net) const;
@@ -84,20 +104,15 @@ class BoardSpace {
   [[nodiscard]] std::array<Probe, 3> probes_through_gate(NetId net, Node from, Node to) const;
   [[nodiscard]] bool conflicts_at(NetId net, std::span<const Node> nodes, std::size_t index) const;
 
-  Layout layout_;
-  Copper fixed_;
+  std::shared_ptr<Ground> ground_;
+  Layout& layout_;
   Copper routed_;
   SiteMaps maps_;
   Stamper stamper_;
-  std::vector<Gates> gates_;                                ///< by map
-  std::vector<std::vector<std::vector<Access>>> accesses_;  ///< by net and terminal
-  std::vector<ViaChoices> vias_;                            ///< by net
-  std::array<StepCosts, kPurposes> costs_;                  ///< by purpose
-  Tuning tuning_;
 };
 
 /// The prices of steps, and the engine's settings, that suit a layout.
-StepCosts step_costs(const Layout& layout, Purpose purpose);
+StepCosts step_costs(const Layout& layout, Purpose purpose, bool is_paired = false);
 Tuning tuning_for(const Layout& layout);
 
 }  // namespace gridroute::pcb

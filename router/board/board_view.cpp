@@ -3,7 +3,7 @@
 namespace gridroute::pcb {
 
 int BoardView::gate_length(Node node, int heading) const {
-  return parts_.gates[parts_.rules.track(net_).map].at(&site_of(node))[heading / 2];
+  return parts_.gates[parts_.rules.track(net_).map].at(node)[heading / 2];
 }
 
 Step BoardView::gate_step(Node node, Move arrived, int heading) const {

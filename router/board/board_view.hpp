@@ -32,6 +32,7 @@ struct StepCosts {
   Cost via = 0;
   Cost marginal = 0;            ///< for a node that gives up a preference
   Cost history = kHistoryUnit;  ///< for each unit of it
+  Cost crowded_via = 0;         ///< a via takes the room of so many steps
 };
 
 /// A net's kinds of via, on the lattice.
@@ -73,7 +74,8 @@ class BoardView {
         right_angle_(costs.right_angle),
         via_(costs.via),
         marginal_(costs.marginal),
-        history_(costs.history) {}
+        history_(costs.history),
+        crowded_via_(costs.crowded_via) {}
 
   template <class Visit>
   void for_each_step(Node node, Move arrived, Visit&& visit) const {
@@ -131,18 +133,19 @@ class BoardView {
   /// The steps and strides on one layer. `ahead(heading, steps)` gives a site, and moves add `base` to their headings.
   template <bool kStriding, class Visit, class Ahead>
   void for_each_turn(Node node, Site here, Move arrived, int base, Visit&& visit, Ahead&& ahead) const {
+    const Cost crowding = parts_.maps.crowding(node);
     const auto step = [&](int heading, Cost turn) {
       Site site = ahead(heading, 1);
       if (!site.admits(owner_) || is_cut(here, site, heading)) return false;
       unsigned overlap = site.claim.foreign(key_);
-      Cost history = site.history;
+      Cost history = site.history + crowding;
       int length = 1;
       if (kStriding && site.passed && base == 0) {
         length = 2;
         site = ahead(heading, 2);
         if (site.passed) return true;
         overlap += site.claim.foreign(key_);
-        history += site.history;
+        history += site.history + crowding;
       }
       visit(Step{node_at(node.x + length * kEast[heading], node.y + length * kNorth[heading], node.layer),
                  static_cast<Move>(base + heading + (length - 1) * kStride),
@@ -192,13 +195,14 @@ class BoardView {
       const Site hole = stack[kind.sheet * SiteMaps::kSheet];
       if (!hole.admits(owner_)) continue;
       const unsigned overlap = hole.claim.foreign(key_) ? kViaOverlap : 0;
-      const Cost cost = via_ + hole.marginal * marginal_ * kViaOverlap;
+      const Cost crowding = parts_.maps.crowding(node);
+      const Cost cost = via_ + hole.marginal * marginal_ * kViaOverlap + crowding * crowded_via_ * history_;
       for (LayerMask rest = fresh; rest != 0; rest &= rest - 1) {
         const int layer = std::countr_zero(rest);
         const Site site = stack[(first_sheet_ + layer) * SiteMaps::kSheet];
         if (!site.admits(owner_)) continue;
-        visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kVia + node.layer), cost, site.history * history_,
-                   overlap + (site.claim.foreign(key_) ? 1 : 0)});
+        visit(Step{node_at(node.x, node.y, layer), static_cast<Move>(kVia + node.layer), cost,
+                   (site.history + crowding) * history_, overlap + (site.claim.foreign(key_) ? 1 : 0)});
       }
     }
   }
@@ -216,6 +220,7 @@ class BoardView {
   Cost via_;
   Cost marginal_;
   Cost history_;
+  Cost crowded_via_;
 };
 
 /// The same, with strides of two nodes over open ground. Most of a board is clear of pads, and such a search finds much

@@ -147,9 +147,8 @@ void Copper::insert_limits(const Board& board) {
 
 void Copper::add(const Probe& probe) {
   for_each_part(*rules_, probe, [&](const Probe& part) {
-    RuleItem item = part.profile->members[0];
+    RuleItem item = rules_->placed(*part.profile, part.profile->members[0], part.regions);
     item.net = part.net;
-    item.regions = part.regions;
     item.is_sample = false;
     insert({.layers = part.layers,
             .item = item,
@@ -194,7 +193,8 @@ bool Copper::conflicts(const Probe& probe) const {
   return found;
 }
 
-bool Copper::has_via_too_near(const Probe& via) const {
+bool Copper::has_via_too_near(Probe via) const {
+  if (via.profile->local.regions != 0) for_each_part(*rules_, Probe(via), [&](const Probe& there) { via = there; });
   bool added = false;
   bool too_near = false;
   const bool merges = via.trunk < 0 && rules_->of(via.net).merges_vias;
@@ -203,7 +203,7 @@ bool Copper::has_via_too_near(const Probe& via) const {
     const bool same = piece.stroke.a == via.stroke.a && piece.layers == via.layers;
     added = added || same;
     if (same || (merges && piece.trunk < 0)) return;
-    const Gap gap = gap_from(*rules_, *via.profile, 0, via.layers, piece, true, via.net);
+    const Gap gap = gap_from(*rules_, *via.profile, via.regions, via.layers, piece, true, via.net);
     const Coord needed = rules_->keeps_preferences() ? gap.preferred : gap.required;
     too_near = too_near || piece.gap_to(via.stroke) < static_cast<double>(needed) - 1;
   });

@@ -90,7 +90,7 @@ class Copper {
   [[nodiscard]] bool conflicts(const Probe& probe) const;
   /// Whether this via has been added, and so has another of its net so near that their holes would be too close, and
   /// the two cannot be merged.
-  [[nodiscard]] bool has_via_too_near(const Probe& via) const;
+  [[nodiscard]] bool has_via_too_near(Probe via) const;
 
   static constexpr double kIllegal = std::numeric_limits<double>::infinity();
   /// 0 if the probe keeps every gap, and `margin` more to fixed pieces; kIllegal if it breaks a rule; otherwise how far

@@ -20,7 +20,28 @@ bool may_narrow(const Board& board, const RuleResolver& resolver, NetId net) {
   return true;
 }
 
+bool is_much_smaller(const ViaType& one, const ViaType& other) { return 10 * one.radius <= 9 * other.radius; }
+
 }  // namespace
+
+LocalVia find_local_via(const Board& board, const RuleResolver& resolver, NetId net) {
+  const std::vector<int>& listed = board.class_of(net).via_types;
+  LocalVia best;
+  if (listed.empty() || !resolver.has_bans()) return best;
+  for (int type = 0; type < std::ssize(board.via_types); ++type) {
+    const auto is_allowed = [&](RegionSet regions) {
+      return !resolver.wrong_size(resolver.via(net, type, regions), type);
+    };
+    const ViaType& rival = board.via_types[best.regions == 0 ? listed.back() : best.type];
+    if (!is_much_smaller(board.via_types[type], rival) || is_allowed(0)) continue;
+    LocalVia local{type};
+    for (std::size_t region = 0; region < board.rules.regions.size(); ++region) {
+      if (is_allowed(RegionSet{1} << region)) local.regions |= RegionSet{1} << region;
+    }
+    if (local.regions != 0) best = local;
+  }
+  return best;
+}
 
 Easings costly_easings(const Board& board, const BoardOptions& options) {
   ViaKinds present;
@@ -37,8 +58,9 @@ std::vector<Easings> find_easings(const Board& board, const RuleResolver& resolv
   if (!board.rules.minimums) return easings;
   for (NetId net = 0; net < std::ssize(easings); ++net) {
     const NetClass& sizes = board.class_of(net);
-    const auto radius_of = [&](int type) { return board.via_types[type].radius; };
-    if (!sizes.via_types.empty() && 10 * radius_of(sizes.via_types.back()) <= 9 * radius_of(sizes.via_types.front()))
+    const std::vector<int>& vias = sizes.via_types;
+    if ((!vias.empty() && is_much_smaller(board.via_types[vias.back()], board.via_types[vias.front()])) ||
+        find_local_via(board, resolver, net).regions != 0)
       easings[net] |= kSmallVia;
     if (may_narrow(board, resolver, net)) easings[net] |= kNarrowTrack;
     if (std::ranges::any_of(board.nets[net].pads, [&](int pad) { return board_check::is_heat_sink(board.pads[pad]); }))

@@ -12,7 +12,8 @@ namespace gridroute::pcb {
 
 /// A set of the following.
 using Easings = std::uint8_t;
-/// It is routed with the smallest via that its project lists, and gets the largest that fits afterwards.
+/// It is routed with the smallest via that its project lists, or with its local via, and gets the largest that fits
+/// afterwards.
 inline constexpr Easings kSmallVia = 1;
 /// The same for its tracks, which afterwards have their class's width wherever that fits.
 inline constexpr Easings kNarrowTrack = 2;
@@ -22,6 +23,17 @@ inline constexpr Easings kViaInPad = 8;
 inline constexpr Easings kViaInHeatSink = 16;  ///< an exposed pad, or another that is as large
 inline constexpr Easings kFreeEasings = kSmallVia | kNarrowTrack | kViaInHeatSink;
 inline constexpr Easings kCostlyEasings = kBlindVia | kViaInPad;
+
+/// A via that is smaller than any of its net's class, and that the rules allow only in some regions.
+struct LocalVia {
+  int type = -1;
+  RegionSet regions = 0;
+
+  bool operator==(const LocalVia&) const = default;
+};
+
+/// The smallest. It has no regions if there is none.
+LocalVia find_local_via(const Board& board, const RuleResolver& resolver, NetId net);
 
 /// The costly ones that the options allow, or that the board already has.
 Easings costly_easings(const Board& board, const BoardOptions& options);

@@ -120,8 +120,8 @@ class GateFinder {
           kForeignToAll, &setting_.map, layer_bit(layer), {course[i - 1], course[i], setting_.map.radii[layer]}};
       if (setting_.fixed.shortfall(probe, margin) == Copper::kIllegal) return false;
     }
-    std::uint8_t& onward = setting_.gates[&site(from)][heading_ / 2];
-    std::uint8_t& back = setting_.gates[&site(to)][turned(heading_, 4) / 2];
+    std::uint8_t& onward = setting_.gates[from][heading_ / 2];
+    std::uint8_t& back = setting_.gates[to][turned(heading_, 4) / 2];
     if (onward == 0 && back == 0) onward = back = static_cast<std::uint8_t>(to.x - from.x + to.y - from.y);
     for (const Node mouth : {from, to}) {
       site(mouth).gate = 1;

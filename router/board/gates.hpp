@@ -29,8 +29,14 @@ class Lanes {
   Coord longest_ = 0;
 };
 
-/// The gates of one map on one lattice: for a site, the length in nodes of the gate in each even heading, or 0.
-using Gates = std::unordered_map<const Site*, std::array<std::uint8_t, kHeadings / 2>>;
+struct NodeHash {
+  std::size_t operator()(Node node) const {
+    return node.x + (std::size_t{node.y} << 16U) + 977 * std::size_t{node.layer};
+  }
+};
+
+/// The gates of one map on one lattice: for a node, the length in nodes of the gate in each even heading, or 0.
+using Gates = std::unordered_map<Node, std::array<std::uint8_t, kHeadings / 2>, NodeHash>;
 
 /// Finds the gates of a track's map, flags their ends in it and adds their lanes.
 Gates find_gates(const Profile& map, const BoardLattice& lattice, const Rules& rules, const Copper& fixed,

@@ -71,7 +71,8 @@ class Sharing {
     const Profile& other = joiner.profile;
     const RuleItem& member = other.members[0];
     Profile both = map.profile;
-    if (both.layers != other.layers || both.placeholder != other.placeholder || both.is_narrow != other.is_narrow)
+    if (both.layers != other.layers || both.placeholder != other.placeholder || both.is_narrow != other.is_narrow ||
+        both.local != other.local)
       return false;
     if (loss < kAnyLoss && resolver_.group_of(both.members[0].net) != resolver_.group_of(member.net)) return false;
     if (resolver_.has_bans() &&

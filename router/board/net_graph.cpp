@@ -21,29 +21,44 @@ void drop_needless_points(std::vector<Point>& points) {
   points.resize(kept);
 }
 
-NetGraph::NetGraph(const Layout& layout, NetId net, const Tree& tree, Copper& copper)
+NetGraph::NetGraph(const Layout& layout, NetId net, const Tree& tree, std::span<const Path> leads, Copper& copper)
     : layout_(layout), net_(net), copper_(copper) {
-  const auto add_via = [&](Node node, int other_layer) {
-    const Profile& via = *layout.rules.via(net, layout.lattice.board_layer(node.layer), other_layer);
-    const Point at = layout.lattice.point(node);
-    const auto [place, is_new] = joints_by_place_.try_emplace({at, layer_of(via)}, static_cast<int>(joints_.size()));
-    if (is_new) set_via(add_joint(at), &via);
-  };
-  const auto has_via = [&](Stub stub) { return stub != kNoStub && layout.stubs[stub].has_via(); };
+  for (const Branch& branch : tree.branches) add_vias(*branch.path);
+  for (const Path& lead : leads) add_vias(lead);
+  const auto terminals = std::ssize(layout.islands[net]);
   for (const Branch& branch : tree.branches) {
-    const std::vector<Node>& nodes = branch.path->nodes;
-    for (std::size_t i = 1; i < nodes.size(); ++i) {
-      if (nodes[i - 1].layer != nodes[i].layer) add_via(nodes[i], layout.lattice.board_layer(nodes[i - 1].layer));
-    }
-    if (has_via(branch.path->first_stub)) add_via(nodes.front(), layout.stubs[branch.path->first_stub].via_to);
-    if (has_via(branch.path->last_stub)) add_via(nodes.back(), layout.stubs[branch.path->last_stub].via_to);
+    const Path& path = *branch.path;
+    add_tracks(path);
+    if (branch.from < terminals) add_end(path.first_stub, path.nodes.front());
+    if (branch.to < terminals) add_end(path.last_stub, path.nodes.back());
   }
-  for (const Branch& branch : tree.branches) add_branch(branch, static_cast<int>(layout.islands[net].size()));
+  for (const Path& lead : leads) {
+    add_tracks(lead);
+    add_end(lead.first_stub, lead.nodes.front());
+    const Node last = lead.nodes.back();
+    joints_[joint_at(layout.lattice.point(last), layout.lattice.board_layer(last.layer))].pinned = true;
+  }
   joints_by_place_.clear();
 }
 
-void NetGraph::add_branch(const Branch& branch, int terminals) {
-  const std::vector<Node>& nodes = branch.path->nodes;
+void NetGraph::add_vias(const Path& path) {
+  const auto add_via = [&](Node node, int other_layer) {
+    const Profile& via = *layout_.rules.via(net_, layout_.lattice.board_layer(node.layer), other_layer);
+    const Point at = layout_.lattice.point(node);
+    const auto [place, is_new] = joints_by_place_.try_emplace({at, layer_of(via)}, static_cast<int>(joints_.size()));
+    if (is_new) set_via(add_joint(at), &via);
+  };
+  const auto has_via = [&](Stub stub) { return stub != kNoStub && layout_.stubs[stub].has_via(); };
+  const std::vector<Node>& nodes = path.nodes;
+  for (std::size_t i = 1; i < nodes.size(); ++i) {
+    if (nodes[i - 1].layer != nodes[i].layer) add_via(nodes[i], layout_.lattice.board_layer(nodes[i - 1].layer));
+  }
+  if (has_via(path.first_stub)) add_via(nodes.front(), layout_.stubs[path.first_stub].via_to);
+  if (has_via(path.last_stub)) add_via(nodes.back(), layout_.stubs[path.last_stub].via_to);
+}
+
+void NetGraph::add_tracks(const Path& path) {
+  const std::vector<Node>& nodes = path.nodes;
   std::vector<Point> points;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const int layer = layout_.lattice.board_layer(nodes[i].layer);
@@ -58,8 +73,6 @@ void NetGraph::add_branch(const Branch& branch, int terminals) {
     add_line({std::exchange(points, {}), ends, layer, layout_.rules.width(net_, layer),
               layout_.rules.track(net_).radii[layer]});
   }
-  if (branch.from < terminals) add_end(branch.path->first_stub, nodes.front());
-  if (branch.to < terminals) add_end(branch.path->last_stub, nodes.back());
 }
 
 void NetGraph::add_end(Stub stub, Node node) {
@@ -288,7 +301,9 @@ void NetGraph::enlarge_vias() {
   for (int joint = 0; joint < std::ssize(joints_); ++joint) {
     const Joint& here = joints_[joint];
     for (const Profile& larger : layout_.rules.of(net_).larger_vias) {
-      if (here.via == nullptr || (larger.radii[0] <= here.via->radii[0] && larger.layers == here.via->layers)) break;
+      if (here.via == nullptr) break;
+      const Coord radius = layout_.board->via_types[layout_.rules.via_at(*here.via, net_, here.at).type].radius;
+      if (larger.radii[0] <= radius && larger.layers == here.via->layers) break;
       if (copper_.shortfall(Probe::via(larger, net_, here.at), layout_.rules.margin()) == 0) set_via(joint, &larger);
     }
   }
@@ -398,7 +413,7 @@ void NetGraph::write_to(Board& board) const {
     }
   }
   for (const Joint& joint : joints_) {
-    if (joint.via != nullptr) board.vias.push_back({net_, joint.via->via_type, joint.at});
+    if (joint.via != nullptr) board.vias.push_back(layout_.rules.via_at(*joint.via, net_, joint.at));
   }
 }
 

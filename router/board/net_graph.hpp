@@ -48,7 +48,8 @@ void drop_needless_points(std::vector<Point>& points);
 /// Every change is mirrored in a Copper, which holds the fixed copper and the other nets' too.
 class NetGraph {
  public:
-  NetGraph(const Layout& layout, NetId net, const Tree& tree, Copper& copper);
+  /// `leads` run from terminals to ends that stay where they are.
+  NetGraph(const Layout& layout, NetId net, const Tree& tree, std::span<const Path> leads, Copper& copper);
 
   [[nodiscard]] NetId net() const { return net_; }
   [[nodiscard]] const std::vector<Joint>& joints() const { return joints_; }
@@ -74,7 +75,8 @@ class NetGraph {
   void write_to(Board& board) const;
 
  private:
-  void add_branch(const Branch& branch, int terminals);
+  void add_vias(const Path& path);
+  void add_tracks(const Path& path);
   void add_end(Stub stub, Node node);
   int joint_at(Point at, int layer);
   int add_joint(Point at);

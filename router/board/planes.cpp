@@ -1,6 +1,7 @@
 #include "router/board/planes.hpp"
 
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <set>
 
@@ -58,7 +59,9 @@ class PlaneKeeper {
     if (planes_ != 0 && run_.negotiates()) rely_on_planes(islands);
     // A plane gets through gaps that its net's tracks do not. So, where those have left connections open, thinner ones
     // keep the way free for it.
-    AttemptOptions options{.refinements = shared_.refinements, .routes_all = true};
+    AttemptOptions options{.refinements = shared_.refinements,
+                           .routes_all = true,
+                           .on_plane_lost = std::bind_front(&PlaneKeeper::do_without, this)};
     if (one_sided_ && run_.restarts > 0) {
       for (const auto& [net, trust] : trust_) options.placeholders.push_back(net);
     }
@@ -73,9 +76,10 @@ class PlaneKeeper {
       fruitless += static_cast<int>(stitched.open() >= least_open);
       least_open = std::min(least_open, stitched.open());
       if (stitched.open() <= best.open()) best = stitched;
-      if (!run_.negotiates() || run_.was_stopped() || !is_any_cut_off(stitched)) break;
       const int strays = std::reduce(strays_.begin(), strays_.end());
       const bool repair_has_failed = std::reduce(latest.strays.begin(), latest.strays.end()) > strays;
+      const bool is_done = !is_any_cut_off(stitched) && (!repair_has_failed || best.open() <= strays);
+      if (is_done || !run_.negotiates() || run_.was_stopped()) break;
       if (!repair_has_failed && fruitless < (strays > kFewStrays ? 1 : kFruitlessRepairs)) {
         const std::map<NetId, NetIslands> present = present_islands(latest);
         for (const auto& [net, of_net] : present) wasteful_.insert(net);
@@ -99,14 +103,27 @@ class PlaneKeeper {
   /// Where the planes take no tracks, the other layers get so many that they cut the zones there.
   void rely_on_planes(std::vector<NetIslands>& islands) {
     std::vector<NetIslands> on_planes = islands_by_net(board_, shared_, planes_);
-    for (auto& [net, trust] : trust_) {
-      islands[net] = std::move(on_planes[net]);
-      const auto has_pours = [](const Island& island) { return !island.pours.empty(); };
-      if (std::ranges::none_of(islands[net], has_pours)) trust = Trust::none;
-    }
+    for (const auto& [net, trust] : trust_) rely_on(net, islands[net] = std::move(on_planes[net]));
     for (const Zone& zone : board_.zones) {
       if (!has_layer(planes_, zone.layer)) wasteful_.insert(zone.net);
     }
+  }
+
+  /// A plane that the tracks of a jam go through falls to pieces, so tracks must keep the ways between its pads open.
+  std::map<NetId, NetIslands> do_without(int layer) {
+    planes_ &= ~layer_bit(layer);
+    std::map<NetId, NetIslands> islands;
+    for (const Zone& zone : board_.zones) {
+      if (zone.layer != layer || !trust_.contains(zone.net) || islands.contains(zone.net)) continue;
+      wasteful_.insert(zone.net);
+      rely_on(zone.net, islands[zone.net] = islands_of_net(board_, zone.net, shared_, planes_));
+    }
+    return islands;
+  }
+
+  void rely_on(NetId net, const NetIslands& islands) {
+    if (std::ranges::all_of(islands, [](const Island& island) { return island.pours.empty(); }))
+      trust_[net] = Trust::none;
   }
 
   [[nodiscard]] Board without_new_wiring(Board board, NetId net) const {

@@ -14,6 +14,8 @@ constexpr std::array kFinerShares{0.75, 0.5};
 /// The trials end once they have taken this share of the routing's own work, or the second amount if that is more.
 constexpr double kShareOfWork = 0.3;
 constexpr double kLeastWork = 4e6;
+/// With more open than this, trials are slow, and the first that makes all connections is the last.
+constexpr int kManyOpen = 4;
 
 /// Whether no rule and no layer could help.
 bool is_beyond_help(const Open& open) {
@@ -139,6 +141,7 @@ class Adviser {
       return other.kind == remedy.kind && other.gain >= remedy.gain;
     };
     if (remedy.gain > 0 && std::ranges::none_of(remedies_, is_no_worse)) remedies_.push_back(remedy);
+    if (wanted_ > kManyOpen && remedy.gain == wanted_) end_ = 0;
     return remedy.gain == wanted_;
   }
 

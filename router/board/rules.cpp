@@ -117,8 +117,8 @@ NetRules Rules::add_profiles(NetId net, const NetPlan& plan, LayerMask layers) {
   };
   std::vector<int> allowed = sizes.via_types;
   const bool blind = (plan.easings & kBlindVia) != 0;
+  const bool small = (plan.easings & kSmallVia) != 0;
   if (resolver_->has_minimums() && !allowed.empty()) {
-    const bool small = (plan.easings & kSmallVia) != 0;
     if (small || blind) std::ranges::transform(allowed, std::back_inserter(made.larger_vias), via_profile);
     allowed = {small ? allowed.back() : allowed.front()};
   }
@@ -131,7 +131,8 @@ NetRules Rules::add_profiles(NetId net, const NetPlan& plan, LayerMask layers) {
   }
   for (const int index : allowed) {
     made.vias.push_back(static_cast<int>(profiles_.size()));
-    profiles_.push_back(via_profile(index));
+    Profile& via = profiles_.emplace_back(via_profile(index));
+    if (small && via.layers == board_->all_layers()) via.local = find_local_via(*board_, *resolver_, net);
   }
   return made;
 }
@@ -150,6 +151,10 @@ Coord Rules::radius_in(RegionSet regions, const Profile& profile, int layer) con
   if (width < kLeastWidth) width = kUsualWidth;
   if (profile.placeholder) width = std::min(width, kPlaceholderWidth);
   return (width + kGrain - 1) / kGrain * kGrain / 2;
+}
+
+RuleItem Rules::local_member(const Profile& profile, const RuleItem& member) const {
+  return as_sample(resolver_->via(member.net, profile.local.type, member.regions));
 }
 
 Coord Rules::common_pitch() const {
@@ -196,7 +201,7 @@ Gap Rules::gap(const Profile& profile, RegionSet regions, const RuleItem& other,
   if (!resolver_->depends_on_layer()) layers &= -layers;
   for (; layers != 0; layers &= layers - 1) {
     for (RuleItem member : profile.members) {
-      member.regions = regions;
+      member = placed(profile, member, regions);
       if (net >= 0) {
         member.net = net;
         member.is_sample = false;
@@ -210,17 +215,15 @@ Gap Rules::gap(const Profile& profile, RegionSet regions, const RuleItem& other,
 Gap Rules::via_to_own_pad(const Profile& via, RegionSet regions, const RuleItem& pad, int layer) const {
   Gap gap = via_to_own_pad();
   if (!resolver_->has_minimums()) return gap;
-  for (RuleItem member : via.members) {
-    member.regions = regions;
-    widen(gap, resolver_->physical_clearance(member, pad, layer));
-  }
+  for (const RuleItem& member : via.members)
+    widen(gap, resolver_->physical_clearance(placed(via, member, regions), pad, layer));
   return gap;
 }
 
 bool Rules::is_banned(const Profile& profile, RegionSet regions, LayerMask layers) const {
   if (!resolver_->has_bans()) return false;
   return std::ranges::any_of(profile.members, [&](RuleItem member) {
-    member.regions = regions;
+    member = placed(profile, member, regions);
     for (LayerMask rest = layers & board_->all_layers(); rest != 0; rest &= rest - 1) {
       const Limit ban = resolver_->constraint(Constraint::disallowed, member, member, std::countr_zero(rest));
       if ((keeps_preferences() ? ban.preferred : ban.required).value > 0) return true;
@@ -232,9 +235,8 @@ bool Rules::is_banned(const Profile& profile, RegionSet regions, LayerMask layer
 Coord Rules::gap(const Profile& one, RegionSet regions, const Profile& other, RegionSet others,
                  LayerMask layers) const {
   Coord widest = 0;
-  for (RuleItem member : other.members) {
-    member.regions = others;
-    const Gap between = gap(one, regions, member, layers & board_->all_layers());
+  for (const RuleItem& member : other.members) {
+    const Gap between = gap(one, regions, placed(other, member, others), layers & board_->all_layers());
     widest = std::max(widest, keeps_preferences() ? between.preferred : between.required);
   }
   return widest;

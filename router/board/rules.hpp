@@ -23,11 +23,15 @@ struct Profile {
   LayerMask layers = kEveryLayer;  ///< on which others must keep clear of it
   LayerMask joins = 0;             ///< by a via's copper
   int via_type = -1;
+  LocalVia local{};          ///< which takes this via's place in its regions
   bool placeholder = false;  ///< see NetPlan
   bool is_narrow = false;    ///< see kNarrowTrack
   int map = 0;               ///< an index into Rules::maps()
 
   [[nodiscard]] bool is_via() const { return members[0].kind == ObjectKind::via; }
+  [[nodiscard]] int via_type_in(RegionSet regions) const {
+    return (regions & local.regions) != 0 ? local.type : via_type;
+  }
 };
 
 /// What is asked of the router for one net.
@@ -38,6 +42,7 @@ struct NetPlan {
   /// Its tracks are thin and are never laid. They only keep a way free for its zone.
   bool placeholder = false;
   Easings easings = 0;
+  bool is_paired = false;  ///< so that a detour would have to be made up for, with meanders in its partner
 };
 
 struct NetRules {
@@ -87,7 +92,16 @@ class Rules {
   [[nodiscard]] const std::vector<Profile>& maps() const { return maps_; }
 
   [[nodiscard]] Coord radius(const Profile& profile, int layer, RegionSet regions = 0) const {
+    if ((regions & profile.local.regions) != 0) return board_->via_types[profile.local.type].radius;
     return regions == 0 || profile.is_via() ? profile.radii[layer] : radius_in(regions, profile, layer);
+  }
+  /// What a member of the profile is when it lies in these regions.
+  [[nodiscard]] RuleItem placed(const Profile& profile, RuleItem member, RegionSet regions) const {
+    member.regions = regions;
+    return (regions & profile.local.regions) == 0 ? member : local_member(profile, member);
+  }
+  [[nodiscard]] Via via_at(const Profile& profile, NetId net, Point at) const {
+    return {net, profile.via_type_in(profile.local.regions == 0 ? 0 : resolver_->regions_at(at)), at};
   }
   [[nodiscard]] Coord width(NetId net, int layer) const { return 2 * track(net).radii[layer]; }
   /// To which a track may neck down at a pad that is as narrow, and how far from that pad.
@@ -124,6 +138,7 @@ class Rules {
  private:
   NetRules add_profiles(NetId net, const NetPlan& plan, LayerMask layers);
   [[nodiscard]] Coord radius_in(RegionSet regions, const Profile& profile, int layer) const;
+  [[nodiscard]] RuleItem local_member(const Profile& profile, const RuleItem& member) const;
   [[nodiscard]] Coord common_pitch() const;
 
   const Board* board_;

@@ -13,6 +13,7 @@
 #include "router/board/copper.hpp"
 #include "router/board/octilinear.hpp"
 #include "router/engine/claim.hpp"
+#include "router/engine/tile_array.hpp"
 #include "router/engine/zeroed_array.hpp"
 
 namespace gridroute::pcb {
@@ -56,6 +57,8 @@ class SiteMaps {
 
   /// All but the outline must outlive the maps.
   SiteMaps(const BoardLattice& lattice, const Rules& rules, const Copper& fixed, const Polygons& outline);
+  /// Becomes the same as other maps of the same things, but for their claims. No tile may have been made yet.
+  void take_over(const SiteMaps& original);
   ~SiteMaps();
   SiteMaps(const SiteMaps&) = delete;
   SiteMaps& operator=(const SiteMaps&) = delete;
@@ -84,6 +87,9 @@ class SiteMaps {
   /// Makes the node and its neighbours stops for strides, as if something fixed touched it.
   void stop_strides_around(int map, Node node);
   void add_history(Node node, unsigned amount);
+  /// Crowding is history that all nodes of one of the engine's tiles have.
+  void add_crowding(Node node);
+  [[nodiscard]] unsigned crowding(Node node) const { return crowding_[node]; }
   void clear_history();
 
   /// In the tiles that have been made, on each sheet.
@@ -91,6 +97,7 @@ class SiteMaps {
   [[nodiscard]] int sheets() const { return first_sheets_.back(); }
 
  private:
+  [[nodiscard]] Site* allocate_tile() const;
   [[gnu::noinline]] Site* make_tile(unsigned column, unsigned row) const;
 
   const Rules& rules_;
@@ -98,6 +105,7 @@ class SiteMaps {
   unsigned columns_;
   mutable std::vector<std::atomic<Site*>> tiles_;
   std::vector<Node> contested_;  ///< the nodes with history
+  TileArray<std::uint8_t> crowding_;
 
   mutable std::mutex mutex_;  ///< for all below
   std::unique_ptr<TilePainter> painter_;

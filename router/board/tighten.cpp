@@ -261,14 +261,19 @@ Board with_wiring(const BoardSpace& space, const PairedSpace& pairs, const Route
     return (layout.rules.of(net).easings & kNarrowTrack) != 0 ? sizes.width - sizes.narrow_width : 0;
   };
   Copper copper = space.fixed();
+  std::vector<LaidPair> coupled;
+  std::vector<std::vector<Path>> leads(space.net_count());
+  for (NetId net = space.net_count(); net < pairs.net_count(); ++net) {
+    for (const Branch& branch : router.tree(net).branches) {
+      const CoupledRun joint_run = pairs.run_of(net, *branch.path);
+      joint_run.for_each_lead([&](NetId owner, const Path& lead, bool) { leads[owner].push_back(lead); });
+      coupled.emplace_back(joint_run, copper);
+    }
+  }
   std::vector<NetGraph> graphs;
   for (NetId net = 0; net < space.net_count(); ++net) {
-    if (!router.tree(net).branches.empty()) graphs.emplace_back(layout, net, router.tree(net), copper);
-  }
-  std::vector<LaidPair> coupled;
-  for (NetId net = space.net_count(); net < pairs.net_count(); ++net) {
-    for (const Branch& branch : router.tree(net).branches)
-      coupled.emplace_back(pairs.run_of(net, *branch.path), copper);
+    if (!router.tree(net).branches.empty() || !leads[net].empty())
+      graphs.emplace_back(layout, net, router.tree(net), leads[net], copper);
   }
   for (NetGraph& graph : graphs) {
     graph.reach_centres();

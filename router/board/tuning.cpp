@@ -7,6 +7,9 @@ namespace {
 constexpr Cost kMarginalPrice = 12;
 constexpr Cost kProhibitivePrice = 1000;
 constexpr double kRightAngleInBends = 2.5;
+constexpr double kPairedViaInPitches = 10;
+/// In a crowd, a via counts as much as a track of this length.
+constexpr double kViaRoomInPitches = 10;
 constexpr int kFewLayers = 4;
 constexpr double kHighestLayerPrice = 100;
 
@@ -41,20 +44,23 @@ Style style_for(const Layout& layout, Purpose purpose) {
 
 }  // namespace
 
-StepCosts step_costs(const Layout& layout, Purpose purpose) {
+StepCosts step_costs(const Layout& layout, Purpose purpose, bool is_paired) {
   const double pitch = steps_per_pitch(layout) * kStep;
   const Style style = style_for(layout, purpose);
-  const double via = layout.via_cost
-                         ? *layout.via_cost * kMillimetre * kStep / static_cast<double>(layout.lattice.pitch())
-                         : style.via * pitch;
+  const double via =
+      layout.via_cost
+          ? *layout.via_cost * kMillimetre * kStep / static_cast<double>(layout.lattice.pitch())
+          : (is_paired && purpose == Purpose::tidy ? std::min(style.via, kPairedViaInPitches) : style.via) * pitch;
   StepCosts costs{
       .bend = static_cast<Cost>(style.bend * pitch),
       .right_angle = static_cast<Cost>(kRightAngleInBends * style.bend * pitch),
       .via = static_cast<Cost>(std::clamp(via, 1.0 * kStep, 1e5)),
-      .marginal = (purpose == Purpose::reclaim || (layout.strict && purpose != Purpose::tidy) ? kProhibitivePrice
-                                                                                              : kMarginalPrice) *
+      .marginal = (!is_paired && (purpose == Purpose::reclaim || (layout.strict && purpose != Purpose::tidy))
+                       ? kProhibitivePrice
+                       : kMarginalPrice) *
                   kStep,
-      .history = style.history * kHistoryUnit};
+      .history = style.history * kHistoryUnit,
+      .crowded_via = static_cast<Cost>(kViaRoomInPitches * steps_per_pitch(layout))};
 
   const Extent extent = layout.lattice.extent();
   const double wrong_way = is_planar(layout) ? 0 : style.wrong_way;
@@ -91,10 +97,12 @@ Tuning tuning_for(const Layout& layout) {
           .margin = static_cast<int>((planar ? 40 : 10) * pitch),
           .mend = static_cast<int>(8 * pitch),
           .weight = roaming ? 1.2 : 1.4,
+          .congested_weight = 2,
           .tidy_weight = 1.1,
           .first_present_factor = (roaming ? 2 : 5) * pitch,
+          .present_growth = 1.3,
           .gentle_growth = roaming ? 1.2 : 1.12,
-          .max_present_factor = (planar ? 50 : 150) * pitch,
+          .max_present_factor = 50 * pitch,
           .history = planar ? 4 : 0.15,
           .endgame = pitch < 3 ? 6.0 : 1,  // a finer lattice adds little
           .polish = 0.1,
@@ -103,10 +111,11 @@ Tuning tuning_for(const Layout& layout) {
           .passes_at_top_price = 5,
           .repairable_share = 0.12,
           .has_preferences = true,
-          .mending_rounds = 2,  // each pulls all wiring tight again
-
-          .batches = planar ? 16U : 4U,
-          .least_batch = planar ? 1U : 6U};
+          .prices_crowds = !planar,
+          .mending_rounds = 2,       // each pulls all wiring tight again
+          .tries_at_once = !planar,  // there a chain needs the history that it has just made
+          .batches = planar ? 16U : 12U,
+          .least_batch = planar ? 1U : 3U};
 }
 
 }  // namespace gridroute::pcb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -36,7 +37,13 @@ class AnySpace {
   virtual void occupy(NetId net, const Path& path) = 0;
   virtual void release(NetId net, const Path& path) = 0;
   virtual void add_history(Node node, Cost amount) = 0;
+  virtual void add_crowding(Node node) = 0;
   virtual void clear_history() = 0;
+
+  /// For Tuning::tries_at_once: the same space with its history but no paths. It shares the workers' scratch memory,
+  /// and must not outlive this one.
+  [[nodiscard]] virtual std::unique_ptr<AnySpace> replica() const { return nullptr; }
+  [[nodiscard]] virtual std::size_t replica_bytes() const { return 0; }
 };
 
 }  // namespace gridroute

@@ -1,6 +1,7 @@
 #include "router/engine/draft.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 namespace gridroute {
@@ -196,6 +197,32 @@ Tree Draft::finish() const {
     tree.branches.emplace_back(std::move(path), renamed[start], renamed[joint], age);
   }
   return tree;
+}
+
+std::vector<std::size_t> branches_between(const Tree& tree, Joint from, Joint to) {
+  std::vector<std::size_t> way;
+  const std::function<bool(Joint)> leads_there = [&](Joint joint) {
+    for (std::size_t index = 0; index < tree.branches.size() && joint != to; ++index) {
+      const Branch& branch = tree.branches[index];
+      if ((branch.from != joint && branch.to != joint) || (!way.empty() && way.back() == index)) continue;
+      way.push_back(index);
+      if (leads_there(far_end(branch, joint))) return true;
+      way.pop_back();
+    }
+    return joint == to;
+  };
+  leads_there(from);
+  return way;
+}
+
+Path way_between(const Tree& tree, int terminals, Joint from, Joint to) {
+  Path path;
+  for (const std::size_t index : branches_between(tree, from, to)) {
+    extend(path, tree.branches[index], from);
+    from = far_end(tree.branches[index], from);
+    if (from < terminals) break;
+  }
+  return path;
 }
 
 int open_connections(const Tree& tree, int terminals) {

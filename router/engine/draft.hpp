@@ -60,7 +60,14 @@ class Draft {
   std::vector<LooseEnd> loose_ends_;
 };
 
+/// The branches that lead from one terminal to another, in order. None if they are not joined.
+std::vector<std::size_t> branches_between(const Tree& tree, Joint from, Joint to);
+/// Those as one path, as far as the first terminal that they pass.
+Path way_between(const Tree& tree, int terminals, Joint from, Joint to);
+
 /// The connections that a tree leaves open.
 int open_connections(const Tree& tree, int terminals);
+
+inline bool is_rigid(const Tree& tree) { return !tree.branches.empty() && tree.branches[0].path->rigid; }
 
 }  // namespace gridroute

@@ -21,11 +21,7 @@ Forcing forcing_for(const Wiring& wiring) {
 }  // namespace
 
 Ejector::Ejector(Job& job, Purpose purpose)
-    : job_(job),
-      wiring_(job.wiring()),
-      purpose_(purpose),
-      forcing_(forcing_for(wiring_)),
-      was_forced_(wiring_.space().net_count()) {}
+    : job_(job), wiring_(job.wiring()), purpose_(purpose), forcing_(forcing_for(wiring_)) {}
 
 Method Ejector::legal() const {
   return {.prices = {.purpose = purpose_,
@@ -47,13 +43,13 @@ Method Ejector::forced() {
           .margin = forcing_.margins * job_.tuning().margin << random.below(kScales)};
 }
 
-std::vector<NetId> Ejector::force(NetId net) {
-  nets_forced_ += static_cast<int>(!was_forced_[net]);
-  was_forced_[net] = true;
-  const Method method = forced();
+std::vector<NetId> Ejector::force(NetId net, double boldness) {
+  forced_.push_back(net);
+  Method method = forced();
+  method.prices.present_factor = static_cast<Cost>(method.prices.present_factor / boldness);
   Draft draft(wiring_.tree(net), wiring_.terminals(net));
   if (job_.joiner().join_one(net, draft, method, job_.random())) return intrude(net, draft.finish());
-  if (!job_.must_stop()) wiring_.give_up_on_opens(net, joined_tree(wiring_, job_.joiner(), net, method));
+  if (!job_.must_stop()) job_.learn({.fullest = {{net, joined_tree(wiring_, job_.joiner(), net, method)}}});
   return {};
 }
 
@@ -61,7 +57,7 @@ std::vector<NetId> Ejector::intrude(NetId net, Tree tree) {
   const std::vector<Node> contested = new_conflicts(wiring_, net, tree, wiring_.tree(net));
   wiring_.commit(net, std::move(tree));
   if (contested.empty()) return {};
-  for (const Node node : contested) wiring_.space().add_history(node, job_.steps(forcing_.crossing_history));
+  add_history(contested, forcing_.crossing_history);
   std::vector<NetId> losers;
   const int mend = static_cast<int>(forcing_.mends * job_.tuning().mend) << job_.random().below(kScales);
   for (Victim& victim : cut_victims(job_, net, contested, mend, SIZE_MAX)) {
@@ -73,7 +69,7 @@ std::vector<NetId> Ejector::intrude(NetId net, Tree tree) {
 }
 
 bool Ejector::follow_chain(std::vector<NetId> losers, int wanted, int daring) {
-  for (int link = 0; link < daring * kLongestChain && !losers.empty(); ++link) {
+  for (int link = 0; link < daring * kLongestChain && !losers.empty() && !job_.is_needless(); ++link) {
     const NetId next = losers.back();
     losers.pop_back();
     const std::vector<NetId> more = force(next);
@@ -83,11 +79,15 @@ bool Ejector::follow_chain(std::vector<NetId> losers, int wanted, int daring) {
   return wiring_.wanted() <= wanted && !trial_has_conflicts(wiring_);
 }
 
+void Ejector::add_history(std::span<const Node> nodes, double steps) {
+  Lessons lessons;
+  for (const Node node : nodes) lessons.history.emplace_back(node, job_.steps(steps));
+  job_.learn(lessons);
+}
+
 void Ejector::add_branch_history(const Victim& victim) {
-  const Cost amount = job_.steps(forcing_.branch_history);
-  for_each_branch_not_in(victim.before, {victim.draft.branches()}, [&](const Branch& branch) {
-    for (const Node node : branch.path->nodes) wiring_.space().add_history(node, amount);
-  });
+  for_each_branch_not_in(victim.before, {victim.draft.branches()},
+                         [&](const Branch& branch) { add_history(branch.path->nodes, forcing_.branch_history); });
 }
 
 }  // namespace gridroute

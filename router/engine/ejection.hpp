@@ -27,26 +27,26 @@ class Ejector {
   /// For a way that may cross other nets. Each call draws other prices.
   Method forced();
 
-  /// Forces one open connection of the net. Returns the nets that have lost one by it.
-  std::vector<NetId> force(NetId net);
+  /// Forces one open connection of the net. Returns the nets that have lost one by it. `boldness` divides the
+  /// price of crossing them.
+  std::vector<NetId> force(NetId net, double boldness = 1);
   /// Commits a tree that may cross other nets, and routes those again. Returns the ones that found no way.
   std::vector<NetId> intrude(NetId net, Tree tree);
   /// Forces the losers' connections in turn. Returns whether, in the end, no more than `wanted` are open, and the
   /// trial that is under way has left no conflict. `daring` multiplies how far a chain is followed.
   bool follow_chain(std::vector<NetId> losers, int wanted, int daring = 1);
 
-  /// How many different nets it has forced.
-  [[nodiscard]] int nets_forced() const { return nets_forced_; }
+  [[nodiscard]] const std::vector<NetId>& nets_forced() const { return forced_; }
 
  private:
+  void add_history(std::span<const Node> nodes, double steps);
   void add_branch_history(const Victim& victim);
 
   Job& job_;
   Wiring& wiring_;
   Purpose purpose_;
   Forcing forcing_;
-  std::vector<bool> was_forced_;
-  int nets_forced_ = 0;
+  std::vector<NetId> forced_;
 };
 
 }  // namespace gridroute

@@ -44,12 +44,37 @@ Job::Job(AnySpace& space, Run& run)
       random_(run.options().seed + kSeedsPerRestart * run.restarts),
       last_work_(space.net_count()) {
   space.set_workers(workers().count());
-  for (int worker = 0; worker < workers().count(); ++worker) {
-    joiners_.emplace_back(
-        wiring_, [&space, worker](const Query& query) { return space.search(query, worker); }, run.stop());
-  }
+  for (int worker = 0; worker < workers().count(); ++worker) add_joiner(worker);
   progress_.connections = wiring_.connections();
   progress_.sketch = [this] { return sketch(wiring_); };
+}
+
+Job::Job(AnySpace& replica, const Job& original, int worker)
+    : run_(original.run_), wiring_(replica), random_(original.random_) {
+  add_joiner(worker);
+  wiring_.take_over(original.wiring_);
+}
+
+void Job::add_joiner(int worker) {
+  joiners_.emplace_back(
+      wiring_, [&space = wiring_.space(), worker](const Query& query) { return space.search(query, worker); },
+      run_.stop());
+}
+
+void Job::set_clock(const Clock& clock) {
+  other_work_ += clock.work - work();
+  other_expanded_ += clock.expanded - expanded();
+}
+
+void Job::learn(const Lessons& lessons) {
+  if (deferred_ != nullptr) return deferred_->add(lessons);
+  for (const auto& [node, amount] : lessons.history) wiring_.space().add_history(node, amount);
+  for (const auto& [net, tree] : lessons.fullest) wiring_.give_up_on_opens(net, tree);
+}
+
+void Job::speculate(Lessons* lessons, std::function<bool()> is_needless) {
+  deferred_ = lessons;
+  is_needless_ = std::move(is_needless);
 }
 
 double Job::weight(double usual) const {
@@ -124,7 +149,7 @@ void Job::commit(std::vector<Task>& batch, const Referee& referee) {
 }
 
 std::uint64_t Job::expanded() const {
-  std::uint64_t sum = 0;
+  std::uint64_t sum = other_expanded_;
   for (const Joiner& joiner : joiners_) sum += joiner.expanded();
   return sum;
 }

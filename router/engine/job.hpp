@@ -13,6 +13,17 @@
 
 namespace gridroute {
 
+/// What a trial leaves behind even if it is rolled back.
+struct Lessons {
+  std::vector<std::pair<Node, Cost>> history;
+  std::vector<Wiring::Saved> fullest;  ///< for Wiring::give_up_on_opens()
+
+  void add(const Lessons& more) {
+    history.insert(history.end(), more.history.begin(), more.history.end());
+    fullest.insert(fullest.end(), more.fullest.begin(), more.fullest.end());
+  }
+};
+
 /// What the stages of one routing job share: the wiring, the threads, the dice, the count of work, and when to stop.
 class Job {
  public:
@@ -21,7 +32,14 @@ class Job {
   /// Learns whether a plan was kept, or was undone because it conflicts once it is in place.
   using Referee = std::function<void(NetId, bool kept)>;
 
+  struct Clock {
+    std::uint64_t work = 0;
+    std::uint64_t expanded = 0;
+  };
+
   Job(AnySpace& space, Run& run);
+  /// With the same wiring, on a replica of the original's space, for one worker.
+  Job(AnySpace& replica, const Job& original, int worker);
 
   Wiring& wiring() { return wiring_; }
   [[nodiscard]] const Wiring& wiring() const { return wiring_; }
@@ -54,6 +72,15 @@ class Job {
   /// The clock that stages give up by. It counts expansions and the like, so that runs repeat.
   [[nodiscard]] std::uint64_t work() const;
 
+  [[nodiscard]] Clock clock() const { return {work(), expanded()}; }
+  void set_clock(const Clock& clock);
+
+  /// Takes effect at once, unless the job speculates.
+  void learn(const Lessons& lessons);
+  /// Begins a trial that may prove needless, or with null ends it. Its lessons are only collected.
+  void speculate(Lessons* lessons, std::function<bool()> is_needless);
+  [[nodiscard]] bool is_needless() const { return is_needless_ && is_needless_(); }
+
   /// Counts work that is not a search.
   void spend(std::uint64_t work) { other_work_ += work; }
 
@@ -69,6 +96,7 @@ class Job {
     std::optional<Tree> plan{};
   };
 
+  void add_joiner(int worker);
   void arrange(std::vector<Task>& batch) const;
   void commit(std::vector<Task>& batch, const Referee& referee);
 
@@ -78,7 +106,10 @@ class Job {
   Random random_;
   std::vector<std::uint64_t> last_work_;  // of each net's last plan
   Progress progress_;
-  std::uint64_t other_work_ = 0;
+  std::uint64_t other_work_ = 0;  // and the next: on top of the joiners', modulo 2^64
+  std::uint64_t other_expanded_ = 0;
+  Lessons* deferred_ = nullptr;
+  std::function<bool()> is_needless_;
 };
 
 }  // namespace gridroute

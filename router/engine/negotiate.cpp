@@ -6,6 +6,7 @@
 
 #include "router/engine/conflicts.hpp"
 #include "router/engine/stages.hpp"
+#include "router/engine/tile_array.hpp"
 #include "router/engine/tile_marks.hpp"
 
 namespace gridroute {
@@ -26,7 +27,7 @@ constexpr double kCongestedStart = 3;
 constexpr double kRoughShare = 0.015;
 constexpr double kRoughPrice = 0.2;
 /// It is overfull if, after a few passes, this share of all wire still overlaps.
-constexpr double kOverfullShare = 0.4;
+constexpr double kOverfullShare = 0.3;
 constexpr int kPassesToSpread = 4;
 /// With this share, there is no need to wait for them.
 constexpr double kHopelessShare = 0.9;
@@ -58,6 +59,8 @@ constexpr double kReheatGrowth = 4;
 constexpr double kHottest = 16;
 constexpr int kRoamingMargins = 4;
 constexpr int kPassesToRevisit = 4;
+/// Settling may take so many times the patience.
+constexpr double kSettlingPatience = 5;
 constexpr double kRetryGrowth = 1.6;
 constexpr std::size_t kFewNets = 16;
 constexpr std::uint64_t kSalvageWork = 1'000'000;
@@ -95,6 +98,7 @@ class Negotiation {
       if (jammed) break;
       job_.report("negotiate", pass_, in_conflict_ + wiring_.open());
       if (tuning_.roams && pass_ % kPassesToRevisit == 0 && !is_tired()) revisit_detours();
+      if (is_crowded()) thin_out_crowds();
       mend_conflicts();
     }
     // Running out of time is no sign that room is short.
@@ -104,6 +108,21 @@ class Negotiation {
     drop_conflicts(wiring_, suspects_, stop_);
     if (job_.must_stop() && first_work > 0) salvage();
     return !jammed && !(is_spread && too_many(wiring_.wanted(), tuning_.repairable_share));
+  }
+
+  /// A short negotiation in which rigid paths stay where they are.
+  void settle() {
+    keeps_rigid_ = congested_ = true;
+    present_factor_ *= kCongestedStart;
+    route_open_connections();
+    while (!suspects_.empty() && !stop_.raised() && static_cast<double>(work()) < kSettlingPatience * job_.patience()) {
+      ++pass_;
+      if (stalled()) break;
+      raise_present_factor();
+      if (is_crowded()) thin_out_crowds();
+      mend_conflicts();
+    }
+    drop_conflicts(wiring_, suspects_, stop_);
   }
 
   bool retry(NetId net, std::size_t branch, const std::function<bool()>& is_hopeful) {
@@ -127,7 +146,7 @@ class Negotiation {
     return static_cast<double>(work()) > job_.patience() * (wiring_.extent().layers == 1 ? kPlanarPatience : 1);
   }
   [[nodiscard]] bool overfull(double share) const {
-    return static_cast<double>(contested_) > share * static_cast<double>(wiring_.nodes());
+    return static_cast<double>(contested_.size()) > share * static_cast<double>(wiring_.nodes());
   }
 
   [[nodiscard]] bool may_be_jammed() const {
@@ -145,6 +164,8 @@ class Negotiation {
     return tuning_.is_rough_enough && (pass_ == 1 || overfull(kRoughShare)) &&
            present_factor_ < kRoughPrice * tuning_.max_present_factor;
   }
+  [[nodiscard]] bool is_crowded() const { return tuning_.prices_crowds && congested_; }
+  [[nodiscard]] bool stays(NetId net) const { return keeps_rigid_ && is_rigid(wiring_.tree(net)); }
   [[nodiscard]] bool roams() const { return tuning_.roams && !congested_; }
 
   [[nodiscard]] Method method() const {
@@ -184,7 +205,7 @@ class Negotiation {
     const Method how = method();
     const Window everywhere = Window::whole(wiring_.extent());
     job_.reroute(suspects_, [&](NetId net, Joiner& joiner) -> std::optional<Tree> {
-      if (stop_.raised()) return std::nullopt;
+      if (stop_.raised() || stays(net)) return std::nullopt;
       const auto cuts = stretches_in_conflict(wiring_, net, roams() ? kAnyMargin : tuning_.mend, everywhere);
       if (cuts.empty()) return std::nullopt;
       Draft draft(wiring_.tree(net), wiring_.terminals(net), cuts);
@@ -209,6 +230,32 @@ class Negotiation {
       return draft.finish();
     });
     suspects_ = wiring_.nets();
+  }
+
+  /// Where room is short, those in conflict have the least choice. So the tiles with conflicts cost everyone more, and
+  /// all that passes through them is routed again.
+  void thin_out_crowds() {
+    TileArray<std::uint8_t> is_hot(wiring_.extent());
+    for (const Node node : contested_) {
+      if (std::exchange(is_hot[node], 1) == 0) wiring_.space().add_crowding(node);
+    }
+    const auto passes_through = [&](const Branch& branch) {
+      return std::ranges::any_of(branch.path->nodes, [&](Node node) { return is_hot[node] != 0; });
+    };
+    std::vector<NetId> nets = wiring_.nets();
+    std::erase_if(nets, [&](NetId net) { return std::ranges::none_of(wiring_.tree(net).branches, passes_through); });
+    mix(nets);
+    const Method how = method();
+    job_.reroute(nets, [&](NetId net, Joiner& joiner) -> std::optional<Tree> {
+      if (stop_.raised() || stays(net)) return std::nullopt;
+      const Tree& tree = wiring_.tree(net);
+      Draft draft(tree, wiring_.terminals(net), whole_branches(tree, passes_through));
+      if (!joiner.mend(net, draft, how)) return std::nullopt;
+      return draft.finish();
+    });
+    std::ranges::copy(suspects_, std::back_inserter(nets));
+    std::ranges::sort(nets);
+    suspects_.assign(nets.begin(), std::unique(nets.begin(), nets.end()));
   }
 
   /// After a stop there is no repair, so a moment goes into joining what fits as things stand.
@@ -240,7 +287,7 @@ class Negotiation {
   void find_conflicts() {
     std::vector<NetId> rerouted;
     rerouted.swap(suspects_);
-    contested_ = 0;
+    contested_.clear();
     in_conflict_ = 0;
     TileMarks marks(wiring_.extent());
     const auto anywhere = [](const Window&) { return true; };
@@ -273,7 +320,7 @@ class Negotiation {
     const Cost history = job_.steps(tuning_.history);
     for (std::size_t index = 0; index < nets.size(); ++index) {
       if (!found[index].empty()) suspects_.push_back(nets[index]);
-      contested_ += found[index].size();
+      std::ranges::copy(found[index], std::back_inserter(contested_));
       in_conflict_ += std::min(branches[index], wiring_.terminals(nets[index]) - 1 - wiring_.open(nets[index]));
       for (const Node node : found[index]) {
         wiring_.space().add_history(node, history);
@@ -324,10 +371,11 @@ class Negotiation {
   double ceiling_ = tuning_.max_present_factor;
   std::uint64_t start_ = job_.work();
   std::vector<NetId> suspects_;  // the nets that may be in conflict
-  std::size_t contested_ = 0;    // their nodes in conflict
+  std::vector<Node> contested_;  // their nodes in conflict
   int in_conflict_ = 0;          // their connections in conflict
   std::uint64_t last_work_ = start_;
   bool congested_ = false;
+  bool keeps_rigid_ = false;
   int pass_ = 1;
   int passes_at_top_ = 0;  // that have not cleared much
   std::size_t suspects_before_ = 0;
@@ -339,7 +387,23 @@ class Negotiation {
 
 }  // namespace
 
-bool negotiate(Job& job, Reserve reserve) { return Negotiation(job).run(reserve); }
+bool negotiate(Job& job, Reserve reserve) {
+  if (!Negotiation(job).run(reserve)) return false;
+  // A rigid path that moves upsets many others, so that the last conflicts never clear.
+  const Wiring& wiring = job.wiring();
+  const auto has_rigid_path = [&](NetId net) { return is_rigid(wiring.tree(net)); };
+  if (wiring.wanted() > 0 && std::ranges::any_of(wiring.nets(), has_rigid_path)) settle(job);
+  return true;
+}
+
+void settle(Job& job) {
+  Wiring& wiring = job.wiring();
+  const int open = wiring.open();
+  wiring.space().clear_history();
+  wiring.begin_trial();
+  Negotiation(job).settle();
+  wiring.open() <= open ? wiring.keep_trial() : wiring.roll_back();
+}
 
 bool renegotiate(Job& job, NetId net, std::size_t branch, const std::function<bool()>& is_hopeful) {
   return Negotiation(job).retry(net, branch, is_hopeful);

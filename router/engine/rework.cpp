@@ -46,7 +46,7 @@ void rework(Job& job) {
   for (int tries = 1; lottery.total() > 0 && static_cast<double>(job.work()) < end && !job.must_stop(); ++tries) {
     job.report("tidy", 1, job.wiring().open());
     job.spend(kWorkPerTry);
-    const auto [net, branch] = lottery.draw(job.random());
+    const auto [net, branch] = lottery.draw(job.wiring(), job.random());
     try_afresh(job, net, branch);
     if (tries % kTriesPerLottery == 0) {
       lottery = BranchLottery(job.wiring(), waste);

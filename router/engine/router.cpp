@@ -17,9 +17,11 @@ void Router::sequential(const Finder& finder) {
 }
 
 bool Router::negotiate(Reserve reserve) { return gridroute::negotiate(*job_, reserve); }
+void Router::settle() { gridroute::settle(*job_); }
 void Router::repair(Reserve reserve) { gridroute::repair(*job_, reserve); }
 void Router::reclaim() { reclaim(job_->wiring().nets()); }
 void Router::reclaim(std::span<const NetId> nets) { run_.avoidable_concessions += gridroute::reclaim(*job_, nets); }
+bool Router::exchange(const Exchange& exchange) { return gridroute::exchange(*job_, exchange); }
 void Router::tidy() { gridroute::tidy(*job_); }
 
 const Tree& Router::tree(NetId net) const { return job_->wiring().tree(net); }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "router/engine/exchange.hpp"
 #include "router/engine/reserve.hpp"
 #include "router/engine/space_adapter.hpp"
 #include "router/engine/strays.hpp"
@@ -28,10 +29,13 @@ class Router {
   void sequential(const Finder& finder = {});
   /// Returns false if it has abandoned the space, as so much is unsettled that the `reserve` is better than repair.
   bool negotiate(Reserve reserve = Reserve::none);
+  void settle();
   void repair(Reserve reserve = Reserve::none);
   void reclaim();
   void reclaim(std::span<const NetId> nets);
   void tidy();
+  /// Returns whether it was made. The links that it spares then count as open, and as beyond hope.
+  bool exchange(const Exchange& exchange);
 
   [[nodiscard]] Tuning tuning() const { return space_->tuning(); }
   [[nodiscard]] const Tree& tree(NetId net) const;

@@ -83,8 +83,10 @@ struct Tuning {
   int passes_at_top_price = 0;
   double repairable_share = 0.005;
   bool has_preferences = false;  ///< whether the space has for_each_concession()
+  bool prices_crowds = false;    ///< whether it has add_crowding(), and that is of use
   int mending_rounds = 24;       ///< how often wiring that the checker rejects is routed again before it is left out
   bool changes_at_once = false;  ///< whether several threads may occupy and release paths at the same time
+  bool tries_at_once = false;    ///< whether the space has replicas; see trials.hpp
   /// The batches in a pass, and the nets in one if there are twice as many. Larger batches keep threads busier, which
   /// matters where searches are long, but more of their plans clash.
   std::size_t batches = 16;
@@ -118,6 +120,7 @@ concept Space = requires(S& space, const S& fixed, NetId net, int terminal, cons
   /// Makes a node cost more for everyone, saturating; and forgets all of that.
   space.add_history(node, cost);
   space.clear_history();
+  /// Optional: `add_crowding(node)`, which adds a little history to all of the node's tile, on all layers.
   /// Optional, and turns the global stage on: `int room(const Window& tile) const`, the number of path nodes that would
   /// fill a tile on all layers, or 0 if fixed things close it.
   /// Where a node is, for progress pictures.

@@ -45,7 +45,7 @@ class SpaceAdapter : public AnySpace {
     answer.expanded += wasted;
     return answer;
   }
-  void set_workers(int count) override { memory_.resize(count); }
+  void set_workers(int count) override { memory_->resize(count); }
   [[nodiscard]] Cost cost(NetId net, std::span<const Node> nodes) const override {
     return with_view(net, Purpose::tidy, [&](const auto& view) { return cost_of_steps(view, nodes, step_); });
   }
@@ -69,10 +69,16 @@ class SpaceAdapter : public AnySpace {
   void occupy(NetId net, const Path& path) override { space_.occupy(net, path); }
   void release(NetId net, const Path& path) override { space_.release(net, path); }
   void add_history(Node node, Cost amount) override { space_.add_history(node, amount); }
+  void add_crowding([[maybe_unused]] Node node) override {
+    if constexpr (requires { space_.add_crowding(node); }) space_.add_crowding(node);
+  }
   void clear_history() override { space_.clear_history(); }
 
  protected:
-  SearchMemory& memory(int worker) { return memory_[worker].fronts; }
+  /// For a replica of the original's space.
+  SpaceAdapter(S& space, const SpaceAdapter& original) : SpaceAdapter(space) { memory_ = original.memory_; }
+
+  SearchMemory& memory(int worker) { return (*memory_)[worker].fronts; }
 
  private:
   template <class Use>
@@ -91,7 +97,7 @@ class SpaceAdapter : public AnySpace {
   S& space_;
   int layers_;
   Cost step_;
-  std::vector<WorkerMemory> memory_;
+  std::shared_ptr<std::vector<WorkerMemory>> memory_ = std::make_shared<std::vector<WorkerMemory>>();
 };
 
 }  // namespace gridroute

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "router/engine/exchange.hpp"
 #include "router/engine/job.hpp"
 #include "router/engine/reserve.hpp"
 
@@ -29,6 +30,12 @@ void repair(Job& job, Reserve reserve);
 /// Routes again, without giving up a preference, each stretch of these nets that does, and keeps that wherever it can
 /// be done. Returns for how many only other nets were in the way.
 int reclaim(Job& job, std::span<const NetId> nets);
+
+/// Negotiates the open connections into the wiring that is there, but round rigid paths, unless that leaves more open.
+void settle(Job& job);
+
+/// Makes the exchange, pushing other nets aside, unless that opens a connection. Returns whether it did.
+bool exchange(Job& job, const Exchange& exchange);
 
 /// Looks for other ways to cross the nets, with fewer vias and detours.
 void rework(Job& job);

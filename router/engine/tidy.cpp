@@ -7,6 +7,7 @@
 #include "router/engine/conflicts.hpp"
 #include "router/engine/push.hpp"
 #include "router/engine/stages.hpp"
+#include "router/engine/trials.hpp"
 #include "router/engine/true_cost.hpp"
 
 namespace gridroute {
@@ -108,16 +109,17 @@ class Tidying {
   void push_branches(int pass) {
     const BranchLottery lottery(wiring_,
                                 [](const Price& price) { return std::sqrt(price.excess + 0.05 * price.cost); });
-    for (std::size_t turn = 0; turn < kTurnsPerBranch * lottery.size() && goes_on(); ++turn) {
-      const auto [net, index] = lottery.draw(job_.random());
-      wiring_.begin_trial();
-      const auto gain = push_through(job_, net, index);
-      if (gain && !trial_has_conflicts(wiring_)) {
-        wiring_.keep_trial();
-        saved_ += *gain;
-      } else {
-        wiring_.roll_back();
-      }
+    Trials trials(job_);
+    std::vector<std::int64_t> gains(trials.width());
+    for (std::size_t turn = 0; turn < kTurnsPerBranch * lottery.size() && goes_on();) {
+      const Trials::Round round = trials.run(gains.size(), [&](Job& job, std::size_t index) {
+        const auto [net, branch] = lottery.draw(job.wiring(), job.random());
+        const auto gain = push_through(job, net, branch);
+        gains[index] = gain.value_or(0);
+        return gain && !trial_has_conflicts(job.wiring());
+      });
+      turn += round.made;
+      saved_ += round.kept ? gains[round.made - 1] : 0;
       job_.report("tidy", pass, wiring_.open());
     }
   }

@@ -46,7 +46,7 @@ std::int64_t saving(const Wiring& wiring, NetId net, const Tree& before, const T
   return sum;
 }
 
-BranchLottery::BranchLottery(const Wiring& wiring, const std::function<double(const Price&)>& odds) : wiring_(&wiring) {
+BranchLottery::BranchLottery(const Wiring& wiring, const std::function<double(const Price&)>& odds) {
   for (const NetId net : wiring.nets()) {
     for (std::size_t index = 0; index < wiring.tree(net).branches.size(); ++index) {
       branches_.emplace_back(net, index);
@@ -55,9 +55,9 @@ BranchLottery::BranchLottery(const Wiring& wiring, const std::function<double(co
   }
 }
 
-std::pair<NetId, std::size_t> BranchLottery::draw(Random& random) const {
+std::pair<NetId, std::size_t> BranchLottery::draw(const Wiring& wiring, Random& random) const {
   const auto [net, index] = branches_[std::ranges::lower_bound(sums_, random.fraction() * total()) - sums_.begin()];
-  return {net, index % wiring_->tree(net).branches.size()};  // the tree may have changed
+  return {net, index % wiring.tree(net).branches.size()};  // the tree may have changed
 }
 
 }  // namespace gridroute

@@ -31,11 +31,10 @@ class BranchLottery {
 
   [[nodiscard]] double total() const { return sums_.empty() ? 0 : sums_.back(); }
   /// A net and the index of one of its branches. The total must be above 0.
-  [[nodiscard]] std::pair<NetId, std::size_t> draw(Random& random) const;
+  [[nodiscard]] std::pair<NetId, std::size_t> draw(const Wiring& wiring, Random& random) const;
   [[nodiscard]] std::size_t size() const { return branches_.size(); }
 
  private:
-  const Wiring* wiring_;
   std::vector<std::pair<NetId, std::size_t>> branches_;
   std::vector<double> sums_;  // of the odds so far
 };

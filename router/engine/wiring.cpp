@@ -35,6 +35,13 @@ Wiring::Wiring(AnySpace& space)
   groups_.resize(terminal_boxes_.size());
 }
 
+void Wiring::take_over(const Wiring& original) {
+  for (const NetId net : routable_) commit(net, original.tree(net));
+  groups_ = original.groups_;
+  hopeless_ = original.hopeless_;
+  hopeless_total_ = original.hopeless_total_;
+}
+
 Window Wiring::span(NetId net) const {
   Window all;
   for (int terminal = 0; terminal < terminals(net); ++terminal) all.add(terminal_box(net, terminal));

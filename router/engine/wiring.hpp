@@ -29,6 +29,9 @@ class Wiring {
 
   explicit Wiring(AnySpace& space);
 
+  /// Gets the trees and the groups of a wiring on a space of which this one's is a replica.
+  void take_over(const Wiring& original);
+
   [[nodiscard]] AnySpace& space() const { return space_; }
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
   [[nodiscard]] const TilePlan& tiles() const { return tiles_; }

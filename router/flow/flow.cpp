@@ -22,6 +22,13 @@ void refine(Attempt& attempt, const Run& run) {
   attempt.end_refining();
 }
 
+void complete_paths(Attempt& attempt, const Run& run) {
+  attempt.router().repair(attempt.refinement_in_reserve());
+  refine(attempt, run);
+  attempt.router().reclaim();
+  attempt.router().tidy();
+}
+
 /// Returns false if it abandoned the attempt.
 bool find_paths(Attempt& attempt, const Run& run) {
   if (!run.negotiates()) {
@@ -34,10 +41,7 @@ bool find_paths(Attempt& attempt, const Run& run) {
     if (run.must_stop()) break;
     attempt.make_room();
   }
-  attempt.router().repair(attempt.refinement_in_reserve());
-  refine(attempt, run);
-  attempt.router().reclaim();
-  attempt.router().tidy();
+  complete_paths(attempt, run);
   return true;
 }
 
@@ -91,6 +95,12 @@ Verdict check_and_mend(Attempt& attempt, Run& run, int rounds) {
 Verdict solve(Attempt& attempt, Run& run) {
   const bool worth_mending = find_paths(attempt, run);
   return check_and_mend(attempt, run, worth_mending ? attempt.router().tuning().mending_rounds : 0);
+}
+
+Verdict resume(Attempt& attempt, Run& run) {
+  attempt.router().settle();
+  complete_paths(attempt, run);
+  return check_and_mend(attempt, run, attempt.router().tuning().mending_rounds);
 }
 
 RouteResult route(Driver& driver, Run& run) {

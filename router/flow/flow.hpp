@@ -36,6 +36,8 @@ RouteResult route(Driver& driver, Run& run);
 /// Routes, checks and mends. No path of the attempt is to blame for a fault in the verdict, and each open connection
 /// has a reason.
 Verdict solve(Attempt& attempt, Run& run);
+/// The same for an attempt that has been solved, and has some connections open again. Rigid paths move only in repair.
+Verdict resume(Attempt& attempt, Run& run);
 
 /// Lays the attempt's paths and rips up the branches that the checker rejects, until it rejects none. In the first
 /// `rounds`, what was ripped up is routed again.

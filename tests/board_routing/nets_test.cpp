@@ -1,10 +1,11 @@
 // Which nets are routed, on what, and with what they already have.
 
+#include <numeric>
 #include <stop_token>
 
 #include "router/board/copper.hpp"
+#include "tests/board_routing/layered_board.hpp"
 #include "tests/board_routing/random_board.hpp"
-#include "tests/board_routing/routed.hpp"
 
 namespace gridroute::board_tests {
 namespace {
@@ -193,6 +194,28 @@ TEST(RandomBoards, TheThreadsDoNotChangeTheResult) {
     EXPECT_EQ(write_ses(routed(board, {.effort = effort, .threads = 1}).board),
               write_ses(routed(board, {.effort = effort, .threads = 2}).board));
   }
+}
+
+TEST(RandomBoards, TheThreadsDoNotChangeTheRepairOfOneThatIsTooFull) {
+  LayeredBoard board(2);
+  Random random(1);
+  std::vector<int> places(144);
+  std::iota(places.begin(), places.end(), 0);
+  random.shuffle(places);
+  for (std::size_t index = 0; index < places.size(); index += 2) {
+    const NetId net = board.net("N" + std::to_string(index));
+    for (const int place : {places[index], places[index + 1]}) {
+      const int row = place / 12;
+      board.pad(net, 1.75 + 1.5 * (place % 12), 1.75 + 1.5 * row, 0.8, board.all_layers());
+    }
+  }
+  RouteOptions options{.effort = Effort::fast, .board = {.advise = false}};
+  const Routed alone = routed(board, options);
+  EXPECT_GT(alone.total().unconnected, 0);
+  options.threads = 3;
+  const Routed shared = routed(board, options);
+  EXPECT_EQ(shared.board.tracks, alone.board.tracks);
+  EXPECT_EQ(shared.result.expanded, alone.result.expanded);
 }
 
 TEST(RandomBoards, AStoppedRunIsLegalAndSaysSo) {

@@ -171,5 +171,32 @@ TEST(CoupledPairs, AreLegalAmongRandomNetsAndDoNotDependOnThreads) {
   }
 }
 
+TEST(CoupledPairs, RunTogetherBeyondAPlaceWhereOnlySingleTracksFit) {
+  PairBoard board(1);
+  const DiffPair usb = board.pair("USB");
+  board.pads(usb, 1.5, 10, 2);
+  board.pads(usb, 19, 10);
+  for (const auto& [low, high] : {std::pair(0.0, 8.3), {8.7, 11.3}, {11.7, 20.0}})
+    board.bar_tracks(kEveryLayer, 2.5, low, 3.5, high);
+  const Routed result = routed(board);
+  EXPECT_EQ(result.total().unconnected, 0);
+  EXPECT_GT(share_side_by_side(result.board, usb), 0.6);
+}
+
+TEST(CoupledPairs, LeaveLongPadsAtTheirEnds) {
+  PairBoard board;
+  const DiffPair usb = board.pair("USB");
+  for (const double x : {3.0, 17.0}) {
+    board.pads(usb, x, 10);
+    for (Pad& pad : std::span(board.Board::pads).last(2)) {
+      const double y = to_millimetres(pad.at.y);
+      pad.shapes[0].shape = rule_tests::box(x - 1.5, y - 0.2, x + 1.5, y + 0.2);
+    }
+  }
+  const Routed result = routed(board);
+  EXPECT_EQ(result.total().unconnected, 0);
+  EXPECT_LT(length_where(result.board, [&](const Track& track) { return track.net == usb.positive; }), 12);
+}
+
 }  // namespace
 }  // namespace gridroute::board_tests

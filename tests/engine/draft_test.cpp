@@ -37,6 +37,15 @@ TEST(Draft, SplitsABranchWhereAnotherMeetsIt) {
   EXPECT_EQ(open_connections({}, 3), 2);
 }
 
+TEST(Draft, FindsTheWayBetweenTwoTerminals) {
+  EXPECT_EQ(branches_between(tee(), 0, 2).size(), 2U);
+  const Path way = way_between(tee(), 3, 2, 1);
+  EXPECT_EQ(way.nodes.size(), 10U);
+  EXPECT_EQ(way.nodes.front(), node_at(5, 4, 0));
+  EXPECT_EQ(way.nodes.back(), node_at(10, 0, 0));
+  EXPECT_THAT(branches_between({}, 0, 2), testing::IsEmpty());
+}
+
 TEST(Draft, PrunesWhatACutLeavesHangingAndSplicesTheRest) {
   const std::array cut{Draft::Stretch{2, 2, 2}};
   const Tree tree = Draft(tee(), 3, cut).finish();

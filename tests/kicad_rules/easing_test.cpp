@@ -96,5 +96,31 @@ TEST(Easing, AViaIsBlindOnlyIfThatIsAllowedAndNeeded) {
   EXPECT_EQ(plain.via_kinds.blind + plain.via_kinds.in_pads, 0);
 }
 
+TEST(Easing, AViaIsAsSmallAsAnAreasRuleAllowsOnlyThereAndOnlyIfItMust) {
+  // The front is cut at x = 15, and the only places for a via before it are in a strip that is 0.5 mm wide.
+  const auto no_vias = [](double x0, double x1) {
+    return fmt::format(R"((zone (net 0) (layers "*.Cu") (keepout (tracks allowed) (vias not_allowed))
+      (polygon (pts (xy {0} 0) (xy {1} 0) (xy {1} 20) (xy {0} 20)))))",
+                       x0, x1);
+  };
+  Files files{.minimums = R"("min_through_hole_diameter": 0.3, "min_via_diameter": 0.4)",
+              .rules = rule("hole_size (min 0.2mm)", "A.intersectsArea('MIDDLE')"),
+              .items = barred("F.Cu", 15, 0, 16, 20) + no_vias(0, 13.2) + no_vias(13.75, 20)};
+  const auto sizes_laid = [&] {
+    Board board = read(files);
+    const Verdict verdict = route(board, {.nets = {"HV1"}}, {}).verdict;
+    EXPECT_THAT(verdict.violations, IsEmpty());
+    std::vector<std::pair<Coord, Coord>> sizes;
+    for (const Via& laid : board.vias)
+      sizes.emplace_back(2 * board.via_types[laid.type].radius / kMicron, board.via_types[laid.type].drill / kMicron);
+    return sizes;
+  };
+  EXPECT_THAT(sizes_laid(), ElementsAre(testing::Pair(400, 200)));
+  files.items = barred("F.Cu", 15, 0, 16, 20) + no_vias(0, 12.2) + no_vias(14.5, 20);
+  EXPECT_THAT(sizes_laid(), ElementsAre(testing::Pair(600, 300)));
+  files.items = barred("F.Cu", 15, 0, 16, 20) + no_vias(0, 9.2) + no_vias(9.75, 20);
+  EXPECT_THAT(sizes_laid(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace gridroute::kicad_rules_test

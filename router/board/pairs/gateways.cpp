@@ -13,11 +13,25 @@ constexpr int kFarthestGateway = 28;
 constexpr int kFarthestVias = 16;
 /// A gateway that cannot be reached is seldom followed by one that can.
 constexpr int kMostMisses = 5;
+constexpr Coord kLeastPlay = 200 * kMicron;  // of a pad that is left at its end
 
 /// The legs as far as the pads or the vias from which they make for a gateway.
 using Port = Courses;
 
 double length_of(const Courses& legs) { return length_of(legs[0]) + length_of(legs[1]); }
+
+double length_of(const Gateway& gateway) { return gateway.length(0) + gateway.length(1); }
+
+/// How far a point can move in a heading, and be as deep in the shape.
+Coord play(const Shape& shape, Point from, int heading) {
+  const double wanted = depth(shape, from) - kMicron;
+  Coord near = 0;
+  for (Coord far = std::max(bounds(shape).width(), bounds(shape).height()); far - near > 2 * kMicron;) {
+    const Coord middle = (near + far) / 2;
+    (depth(shape, from + towards(heading, middle)) >= wanted ? near : far) = middle;
+  }
+  return near / kGrain * kGrain;
+}
 
 class GatewayFinder {
  public:
@@ -31,7 +45,10 @@ class GatewayFinder {
     std::vector<Port> vias;
     setting_.lattice.for_each_layer(layers, [&](int layer) {
       const int on = setting_.lattice.board_layer(layer);
-      if (has_layer(own, on)) return add_from(pads_on(on), layer);
+      if (has_layer(own, on)) {
+        for (const Port& pads : pads_on(on)) add_from(pads, layer);
+        return;
+      }
       const int surface = std::countr_zero(own);
       if (!has_layer(geometry_.layers(), surface) || !geometry_.has_vias(surface, on)) return;
       if (vias.empty()) vias = via_ports(pads_on(surface), on);
@@ -40,6 +57,11 @@ class GatewayFinder {
         if (fits(0, port[0]) && fits(1, port[1])) add_from(port, layer);
       }
     });
+    reach_ = 0;
+    for (const Leads& leads : trunk_.leads[end_]) {
+      leads_ = leads;
+      setting_.lattice.for_each_layer(layers, [&](int layer) { add_from_leads(layer); });
+    }
     for (auto& [place, gateway] : found_) trunk_.gateways.push_back(std::move(gateway));
   }
 
@@ -51,17 +73,40 @@ class GatewayFinder {
     });
   }
 
-  [[nodiscard]] Port pads_on(int layer) {
-    Port port;
-    reach_ = 0;
-    for (const int side : {0, 1}) {
+  /// The pads' centres or, if they are long and lie side by side, their two ends.
+  [[nodiscard]] std::vector<Port> pads_on(int layer) {
+    const auto shape_of = [&](int side) -> const Shape& {
       const auto& shapes = setting_.board.pads[trunk_.ends[end_][side]].shapes;
-      const Shape& shape =
-          std::ranges::find_if(shapes, [&](const LayerShape& one) { return has_layer(one.layers, layer); })->shape;
-      port[side] = {{centre_of(shape), layer}};
-      reach_ = std::max({reach_, bounds(shape).width() / 2, bounds(shape).height() / 2});
+      return std::ranges::find_if(shapes, [&](const LayerShape& one) { return has_layer(one.layers, layer); })->shape;
+    };
+    const std::array centres{centre_of(shape_of(0)), centre_of(shape_of(1))};
+    std::vector<Port> ports;
+    Coord inset = 0;
+    for (int heading = 0; heading < kHeadings; ++heading) {
+      const Coord by = std::min(play(shape_of(0), centres[0], heading), play(shape_of(1), centres[1], heading));
+      if (by < kLeastPlay) continue;
+      inset = by;
+      ports.push_back({{{{centres[0] + towards(heading, by), layer}}, {{centres[1] + towards(heading, by), layer}}}});
     }
-    return port;
+    if (ports.empty()) ports.push_back({{{{centres[0], layer}}, {{centres[1], layer}}}});
+    reach_ = 0;
+    for (const int side : {0, 1})
+      reach_ =
+          std::max({reach_, bounds(shape_of(side)).width() / 2 - inset, bounds(shape_of(side)).height() / 2 - inset});
+    return ports;
+  }
+
+  /// A lead that is on another layer ends in a via.
+  void add_from_leads(int layer) {
+    Port port;
+    for (const int side : {0, 1}) {
+      const Vertex last = leads_[side].course.back();
+      port[side] = {last};
+      extend(port[side], {last.at, setting_.lattice.board_layer(layer)});
+      if (port[side].size() > 1 && (!geometry_.has_vias(last.layer, port[side][1].layer) || !fits(side, port[side])))
+        return;
+    }
+    if (!geometry_.clash(port)) add_from(port, layer);
   }
 
   /// The ways on from the end of a leg to `to` that never turn from `heading` by more than a right angle, and arrive
@@ -72,6 +117,11 @@ class GatewayFinder {
     const auto try_way = [&](Point jogged, bool diagonal_first) {
       Course way{start};
       for (const Point corner : {jogged, elbow(jogged, to, diagonal_first), to}) extend(way, {corner, start.layer});
+      const Course& lead = leads_[side].course;
+      if (leg.size() == 1 && lead.size() > 1 && way.size() > 1 &&
+          dot(way[1].at - start.at, start.at - lead.rbegin()[1].at) < 0) {
+        return;
+      }
       int before = -1;
       for (std::size_t i = 1; i < way.size(); ++i) {
         const int along = heading_of(way[i].at - way[i - 1].at);
@@ -108,7 +158,7 @@ class GatewayFinder {
         Courses legs{way, negative};
         Courses finished = legs;
         finish(finished);
-        if (!geometry_.clash(finished)) return legs;
+        if (!geometry_.clash(finished) && !clash(geometry_, leads_, finished)) return legs;
       }
     }
     return std::nullopt;
@@ -130,10 +180,9 @@ class GatewayFinder {
 
   /// In each heading the nearest two vias: each at the same offset from its pad, as between the balls of a grid, or
   /// else side by side.
-  [[nodiscard]] std::vector<Port> via_ports(const Port& pads, int layer) const {
+  void add_via_ports(const Port& pads, int layer, std::vector<Port>& ports) const {
     const std::array at{pads[0][0].at, pads[1][0].at};
     const Point middle = round_to_grain(Box{at[0], at[1]}.centre());
-    std::vector<Port> ports;
     for (int heading = 0; heading < kHeadings; ++heading) {
       const auto shifted = [&](Coord by) {
         return std::array{at[0] + towards(heading, by), at[1] + towards(heading, by)};
@@ -150,8 +199,13 @@ class GatewayFinder {
       }
       if (port) ports.push_back(std::move(*port));
     }
+  }
+
+  [[nodiscard]] std::vector<Port> via_ports(const std::vector<Port>& starts, int layer) const {
+    std::vector<Port> ports;
+    for (const Port& pads : starts) add_via_ports(pads, layer, ports);
     std::ranges::stable_sort(ports, {}, [](const Port& port) { return length_of(port); });
-    ports.resize(std::min(ports.size(), kMostViaPorts));
+    ports.resize(std::min(ports.size(), kMostViaPorts * starts.size()));
     return ports;
   }
 
@@ -159,7 +213,7 @@ class GatewayFinder {
     const std::array at{port[0].back().at, port[1].back().at};
     const Point middle = Box{at[0], at[1]}.centre();
     const int on = port[0].back().layer;
-    const bool from_pads = port[0].size() == 1;
+    const bool from_pads = port[0].size() == 1 && port[1].size() == 1;
     for (int heading = 0; heading < kHeadings; ++heading) {
       const double across = cross(towards(heading, 1), at[0] - at[1]) / distance({}, towards(heading, 1));
       const auto in_lane = [&](Coord aside, int left) {
@@ -207,9 +261,9 @@ class GatewayFinder {
       std::optional<Courses> legs = legs_to(port, ends, heading, go_on);
       ++misses;
       if (!legs) continue;
-      const Gateway gateway{end_, centre, heading, left, std::move(*legs)};
+      const Gateway gateway{end_, centre, heading, left, std::move(*legs), leads_};
       const auto place = found_.try_emplace({node, heading, left}, gateway).first;
-      if (length_of(gateway.legs) < length_of(place->second.legs)) place->second = gateway;
+      if (length_of(gateway) < length_of(place->second)) place->second = gateway;
       return;
     }
   }
@@ -220,6 +274,7 @@ class GatewayFinder {
   int end_;
   bool may_concede_;                                     ///< preferences
   Coord reach_ = 0;                                      ///< of the pads, from their centres
+  Leads leads_;                                          ///< of the port in hand
   std::map<std::tuple<Node, int, int>, Gateway> found_;  ///< by node, heading and left side
 };
 
@@ -235,6 +290,7 @@ void add_gateways(const GatewaySetting& setting, Trunk& trunk) {
       GatewayFinder(setting, trunk, end, true).add(fresh);
   }
   trunk.served |= fresh;
+  trunk.leads = {};
 }
 
 }  // namespace gridroute::pcb

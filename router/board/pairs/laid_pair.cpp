@@ -99,7 +99,8 @@ void LaidPair::straighten(double bend) {
 
 void LaidPair::write_to(Board& board) const {
   run_.geometry->for_each_piece(run_.courses(), [&](const Probe& piece) {
-    if (piece.profile->is_via()) return board.vias.push_back({piece.net, piece.profile->via_type, piece.stroke.a});
+    if (piece.profile->is_via())
+      return board.vias.push_back(run_.geometry->rules().via_at(*piece.profile, piece.net, piece.stroke.a));
     for_each_part(run_.geometry->rules(), piece, [&](const Probe& part) {
       board.tracks.push_back(
           {part.net, std::countr_zero(part.layers), part.stroke.a, part.stroke.b, 2 * part.stroke.radius});

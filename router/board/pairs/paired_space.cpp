@@ -11,6 +11,9 @@ constexpr double kHaste = 1.5;  // on the weight, in congestion
 /// A trunk is not worth a way that is longer than this many times the distance, and so many track pitches.
 constexpr double kLongestDetour = 1.6;
 constexpr Coord kDetourInPitches = 20;
+/// A search floods after so many expansions. It is then started again, up to so many times.
+constexpr std::uint64_t kFlood = 150'000;
+constexpr int kMostHastenings = 3;
 constexpr int kFirstMarginInPitches = 30;
 
 /// Every node of a way of long steps between states. Vias are halfway along a step.
@@ -29,6 +32,21 @@ std::vector<Node> every_node(std::span<const Node> stops) {
   return nodes;
 }
 
+/// Before it pays for an overlap, a search floods all that is cheaper, and with twice the weight far less. One that may
+/// not overlap gives up instead, unless it tidies.
+Answer search_in_haste(const TrunkView& view, Query query, int layers, SearchMemory& memory) {
+  Prices& prices = query.prices;
+  const std::uint64_t budget = prices.budget;
+  std::uint64_t expanded = 0;
+  for (int round = 0;; ++round, prices.weight *= 2) {
+    prices.budget = round == kMostHastenings || prices.purpose == Purpose::tidy ? budget : std::min(budget, kFlood);
+    Answer answer = search_lattice(view, query, layers, kStep, memory);
+    const bool has_flooded = answer.nodes.empty() && answer.expanded >= prices.budget && prices.budget < budget;
+    answer.expanded = expanded += answer.expanded;
+    if (!has_flooded || prices.present_factor == kForbidden) return answer;
+  }
+}
+
 }  // namespace
 
 Courses CoupledRun::courses() const {
@@ -42,20 +60,35 @@ Courses CoupledRun::courses() const {
 }
 
 PairedSpace::PairedSpace(BoardSpace& space, std::vector<Trunk> trunks)
-    : Plain(space), space_(space), first_net_(space.net_count()), trunks_(std::move(trunks)) {
-  for (Trunk& trunk : trunks_) {
-    const int index = static_cast<int>(sites_.size());
-    sites_.push_back(trunk.coupled ? std::make_unique<TrunkSites>(space, trunk, index) : nullptr);
+    : Plain(space),
+      space_(space),
+      first_net_(space.net_count()),
+      pairs_(std::make_shared<Pairs>(Pairs{std::move(trunks)})) {
+  for (Trunk& trunk : pairs_->trunks) {
+    const int index = static_cast<int>(pairs_->sites.size());
+    pairs_->sites.push_back(trunk.coupled ? std::make_unique<TrunkSites>(space, trunk, index) : nullptr);
   }
-  for (std::size_t purpose = 0; purpose < kPurposes && !trunks_.empty(); ++purpose)
-    costs_.emplace_back(space.layout(), static_cast<Purpose>(purpose));
+  for (std::size_t purpose = 0; purpose < kPurposes && !pairs_->trunks.empty(); ++purpose)
+    pairs_->costs.emplace_back(space.layout(), static_cast<Purpose>(purpose));
+}
+
+PairedSpace::PairedSpace(std::unique_ptr<BoardSpace> replica, const PairedSpace& original)
+    : Plain(*replica, original),
+      space_(*replica),
+      first_net_(original.first_net_),
+      pairs_(original.pairs_),
+      replica_(std::move(replica)) {}
+
+std::unique_ptr<AnySpace> PairedSpace::replica() const {
+  return std::unique_ptr<AnySpace>(new PairedSpace(space_.replica(), *this));
 }
 
 Tuning PairedSpace::tuning() const {
   double longest = 0;
-  for (const Trunk& trunk : trunks_) {
+  for (const Trunk& trunk : pairs_->trunks) {
     for (const Gateway& gateway : trunk.gateways) {
-      for (const Course& leg : gateway.legs) longest = std::max(longest, distance(leg[0].at, gateway.centre.at));
+      for (const int side : {0, 1})
+        longest = std::max(longest, gateway.leads[side].length + distance(gateway.legs[side][0].at, gateway.centre.at));
     }
   }
   Tuning tuning = Plain::tuning();
@@ -84,6 +117,9 @@ CoupledRun PairedSpace::run_of(NetId net, const Path& path) const {
 std::optional<Point> PairedSpace::flaw_of(const CoupledRun& run) const {
   const Courses courses = run.courses();
   std::optional<Point> flaw = run.geometry->clash(courses);
+  for (const Gateway* gateway : {run.first, run.last}) {
+    if (!flaw) flaw = clash(*run.geometry, gateway->leads, courses);
+  }
   run.geometry->for_each_piece(courses, [&](const Probe& piece) {
     if (!flaw && !run.geometry->is_legal(piece, space_.fixed())) flaw = piece.stroke.a;
   });
@@ -105,7 +141,7 @@ Answer PairedSpace::search_trunk(const Query& query, int worker) {
     const auto found = std::ranges::find(query.from, access->stub, &Access::stub);
     return found != query.from.end() ? &*found : &*std::ranges::find(query.to, access->stub, &Access::stub);
   };
-  const TrunkView view(space_, sites, costs_[static_cast<std::size_t>(query.prices.purpose)]);
+  const TrunkView view(space_, sites, pairs_->costs[static_cast<std::size_t>(query.prices.purpose)]);
   Query handed = query;
   handed.prices.weight =
       std::max(query.prices.weight * (query.prices.purpose == Purpose::repair ? kHaste : 1), kLeastWeight);
@@ -113,7 +149,7 @@ Answer PairedSpace::search_trunk(const Query& query, int worker) {
   for (int search = 0; search < kMostSearches && !ends[0].empty() && !ends[1].empty(); ++search) {
     handed.from = ends[0];
     handed.to = ends[1];
-    Answer answer = search_lattice(view, handed, TrunkSites::kStatesPerNode * extent().layers, kStep, memory(worker));
+    Answer answer = search_in_haste(view, handed, TrunkSites::kStatesPerNode * extent().layers, memory(worker));
     answer.expanded = expanded += answer.expanded;
     if (answer.nodes.size() < 2) return {.sealed = answer.sealed, .expanded = expanded};
     answer.nodes = every_node(answer.nodes);
@@ -161,7 +197,7 @@ bool PairedSpace::is_worth_coupling(NetId net) {
 
 Cost PairedSpace::cost(NetId net, std::span<const Node> nodes) const {
   if (!is_trunk(net)) return Plain::cost(net, nodes);
-  const TrunkCosts& costs = costs_[static_cast<std::size_t>(Purpose::tidy)];
+  const TrunkCosts& costs = pairs_->costs[static_cast<std::size_t>(Purpose::tidy)];
   Cost total = 0;
   int before = -1;
   for (std::size_t i = 1; i < nodes.size(); ++i) {
@@ -212,6 +248,9 @@ std::vector<std::size_t> PairedSpace::conflicts(NetId net, const Path& path) con
     }
     if (found.size() == before) note_node_at(piece);
   });
+  run.for_each_lead([&](NetId owner, const Path& lead, bool is_first) {
+    if (!Plain::conflicts(owner, lead).empty()) found.push_back(is_first ? 0 : path.nodes.size() - 1);
+  });
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
@@ -224,6 +263,7 @@ std::vector<std::size_t> PairedSpace::concessions(NetId net, const Path& path) c
 void PairedSpace::change(NetId net, const Path& path, Stamper::Change change) {
   if (!is_trunk(net)) return change == Stamper::Change::claim ? Plain::occupy(net, path) : Plain::release(net, path);
   const CoupledRun run = run_of(net, path);
+  run.for_each_lead([&](NetId owner, const Path& lead, bool) { this->change(owner, lead, change); });
   run.geometry->for_each_piece(run.courses(), [&](const Probe& piece) { space_.change(piece, change); });
 }
 

@@ -19,8 +19,18 @@ struct CoupledRun {
   const Gateway* last = nullptr;
   Course centre;
 
-  /// From pad to pad.
+  /// From pad to pad, less the leads.
   [[nodiscard]] Courses courses() const;
+  /// Calls `visit(net, path, is_first)`.
+  template <class Visit>
+  void for_each_lead(Visit&& visit) const {
+    for (const Gateway* gateway : {first, last}) {
+      for (const int side : {0, 1}) {
+        const Path& path = gateway->leads[side].path;
+        if (!path.nodes.empty()) visit(geometry->net(side), path, gateway == first);
+      }
+    }
+  }
 };
 
 class PairedSpace final : public SpaceAdapter<BoardSpace> {
@@ -29,10 +39,10 @@ class PairedSpace final : public SpaceAdapter<BoardSpace> {
   PairedSpace(BoardSpace& space, std::vector<Trunk> trunks);
 
   /// With the gateways that have been found for them.
-  [[nodiscard]] const std::vector<Trunk>& trunks() const { return trunks_; }
+  [[nodiscard]] const std::vector<Trunk>& trunks() const { return pairs_->trunks; }
   [[nodiscard]] NetId net_of_trunk(std::size_t trunk) const { return first_net_ + static_cast<NetId>(trunk); }
   [[nodiscard]] bool is_trunk(NetId net) const { return net >= first_net_; }
-  [[nodiscard]] const Trunk& trunk_of(NetId net) const { return trunks_[net - first_net_]; }
+  [[nodiscard]] const Trunk& trunk_of(NetId net) const { return pairs_->trunks[net - first_net_]; }
   [[nodiscard]] CoupledRun run_of(NetId net, const Path& path) const;
   /// Whether fixed things leave the trunk a way that is not far longer than the plain one. No path may be laid yet.
   [[nodiscard]] bool is_worth_coupling(NetId net);
@@ -40,7 +50,7 @@ class PairedSpace final : public SpaceAdapter<BoardSpace> {
   void forbid(NetId net) { sites_of(net).accesses = {}; }
 
   [[nodiscard]] Tuning tuning() const override;
-  [[nodiscard]] int net_count() const override { return net_of_trunk(trunks_.size()); }
+  [[nodiscard]] int net_count() const override { return net_of_trunk(pairs_->trunks.size()); }
   [[nodiscard]] int terminal_count(NetId net) const override;
   [[nodiscard]] std::span<const Access> accesses(NetId net, int terminal) const override;
   [[nodiscard]] Answer search(const Query& query, int worker) override;
@@ -50,11 +60,23 @@ class PairedSpace final : public SpaceAdapter<BoardSpace> {
   [[nodiscard]] std::vector<std::size_t> concessions(NetId net, const Path& path) const override;
   void occupy(NetId net, const Path& path) override { change(net, path, Stamper::Change::claim); }
   void release(NetId net, const Path& path) override { change(net, path, Stamper::Change::release); }
+  [[nodiscard]] std::unique_ptr<AnySpace> replica() const override;
+  [[nodiscard]] std::size_t replica_bytes() const override {
+    return space_.maps().nodes_in_use() * space_.maps().sheets() * sizeof(Site);
+  }
 
  private:
   using Plain = SpaceAdapter<BoardSpace>;
+  /// What replicas share.
+  struct Pairs {
+    std::vector<Trunk> trunks;
+    std::vector<std::unique_ptr<TrunkSites>> sites;  ///< null for a trunk that is not coupled
+    std::vector<TrunkCosts> costs;                   ///< by purpose
+  };
 
-  [[nodiscard]] TrunkSites& sites_of(NetId net) const { return *sites_[net - first_net_]; }
+  PairedSpace(std::unique_ptr<BoardSpace> replica, const PairedSpace& original);
+
+  [[nodiscard]] TrunkSites& sites_of(NetId net) const { return *pairs_->sites[net - first_net_]; }
   [[nodiscard]] Answer search_trunk(const Query& query, int worker);
   /// Where the run breaks a rule in a way that no single step shows.
   [[nodiscard]] std::optional<Point> flaw_of(const CoupledRun& run) const;
@@ -62,9 +84,8 @@ class PairedSpace final : public SpaceAdapter<BoardSpace> {
 
   BoardSpace& space_;
   NetId first_net_;
-  std::vector<Trunk> trunks_;
-  std::vector<std::unique_ptr<TrunkSites>> sites_;  ///< null for a trunk that is not coupled
-  std::vector<TrunkCosts> costs_;                   ///< by purpose
+  std::shared_ptr<Pairs> pairs_;
+  std::unique_ptr<BoardSpace> replica_;  ///< the space, if this is one
 };
 
 }  // namespace gridroute::pcb

@@ -14,13 +14,6 @@ constexpr double kSameDistance = 10 * kMicron;
 /// A net with more is no signal from one place to a few others.
 constexpr std::size_t kMostPads = 64;
 
-std::ptrdiff_t island_of(const NetIslands& islands, int pad) {
-  const auto holds = [&](const Island& island) {
-    return std::ranges::count(island.items, ItemId{ItemId::Kind::pad, pad}) > 0;
-  };
-  return std::ranges::find_if(islands, holds) - islands.begin();
-}
-
 /// The nearest first, and those of one part before those of two, such as series resistors. A row is taken from
 /// one end: a USB-C socket's middle pads would leave its outer ones no way to join them without vias.
 std::vector<PadPair> match_pads(const Board& board, const DiffPair& pair, const std::vector<NetIslands>& islands) {
@@ -75,6 +68,19 @@ void add_trunks(const Board& board, const DiffPair& pair, const std::vector<NetI
 }
 
 }  // namespace
+
+std::optional<Point> clash(const PairGeometry& geometry, const Leads& leads, const Courses& courses) {
+  if (leads[0].course.empty()) return std::nullopt;
+  const std::optional<Point> first = geometry.clash({leads[0].course, courses[1]});
+  return first ? first : geometry.clash({courses[0], leads[1].course});
+}
+
+int island_of(const NetIslands& islands, int pad) {
+  const auto holds = [&](const Island& island) {
+    return std::ranges::count(island.items, ItemId{ItemId::Kind::pad, pad}) > 0;
+  };
+  return static_cast<int>(std::ranges::find_if(islands, holds) - islands.begin());
+}
 
 std::vector<Trunk> plan_trunks(const Board& board, const std::vector<NetIslands>& islands) {
   const auto is_bare = [](const Island& island) {

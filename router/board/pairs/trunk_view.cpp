@@ -12,6 +12,7 @@ constexpr double kViasInPitches = 70;
 constexpr Cost kBendFactor = 4;  // of a plain track's
 /// A length of two legs costs this many times as much as the same length coupled.
 constexpr double kUncoupledPrice = 3;
+constexpr double kSkewPrice = 5;  // as the meanders for it uncouple twice its length
 /// For leaving away from the other end, by the eighths of a turn. A search does not see the pair's own legs, and would
 /// turn back through them.
 constexpr std::array<Cost, 5> kTurnBackInPitches{0, 0, 0, 6, 16};
@@ -30,17 +31,22 @@ Coord with_step(Trunk& trunk, const Layout& layout, const PairGeometry& geometry
 }
 
 Cost cost_of(const Layout& layout, const Trunk& trunk, const Gateway& gateway) {
-  const std::array lengths{length_of(gateway.legs[0]), length_of(gateway.legs[1])};
+  const std::array lengths{gateway.length(0), gateway.length(1)};
   const Point onward = layout.board->pads[trunk.ends[1 - gateway.end][0]].at - gateway.centre.at;
   const Point way = towards(gateway.heading, 1);
   const auto turn = static_cast<std::size_t>(
       std::lround(std::abs(std::atan2(cross(way, onward), dot(way, onward))) / (std::numbers::pi / 4)));
   const double length = kUncoupledPrice * (lengths[0] + lengths[1]) / 2 +
-                        kUncoupledPrice * std::abs(lengths[0] - lengths[1]) +
+                        kSkewPrice * std::abs(lengths[0] - lengths[1]) +
                         static_cast<double>(kTurnBackInPitches[turn] * layout.rules.track_pitch());
-  const bool has_vias = gateway.legs[0].front().layer != gateway.centre.layer;
+  Cost vias = 0;
+  for (const Course* course :
+       {&gateway.legs[0], &gateway.legs[1], &gateway.leads[0].course, &gateway.leads[1].course}) {
+    for (std::size_t i = 1; i < course->size(); ++i)
+      vias += static_cast<Cost>((*course)[i - 1].layer != (*course)[i].layer);
+  }
   return static_cast<Cost>(length * kStep / static_cast<double>(layout.lattice.pitch())) +
-         (has_vias ? TrunkCosts::of_vias(layout) : 0);
+         vias * TrunkCosts::of_vias(layout) / 2;
 }
 
 }  // namespace
@@ -85,9 +91,12 @@ Cost TrunkCosts::of_vias(const Layout& layout) {
 
 unsigned TrunkView::overlap(const Access& access) const {
   unsigned overlap = 0;
-  sites_.geometry.for_each_piece(sites_.trunk.gateways[access.stub].legs, [&](const Probe& piece) {
+  const Gateway& gateway = sites_.trunk.gateways[access.stub];
+  sites_.geometry.for_each_piece(gateway.legs, [&](const Probe& piece) {
     if (space_.conflicts(piece)) overlap += piece.profile->is_via() ? kViaOverlap : kLegOverlap;
   });
+  for (const int side : {0, 1})
+    space_.for_each_conflict(sites_.geometry.net(side), gateway.leads[side].path, [&](std::size_t) { ++overlap; });
   return overlap;
 }
 
@@ -119,27 +128,27 @@ unsigned TrunkView::claims_beside(int sheet, Node node, int heading, const Trunk
               .overlap = sites_.unit * claims_beside(sheet_ + to.layer, to, heading, sites_.tracks_aside[to.layer])};
 }
 
-std::optional<Step> TrunkView::via_step(Node node, int heading, int layer) const {
-  const Layout& layout = space_.layout();
-  const Node middle = ahead(node, heading, sites_.via_run);
-  const int from = layout.lattice.board_layer(node.layer);
-  const int onto = layout.lattice.board_layer(layer);
-  if (!sites_.map.has_room(middle) || !sites_.geometry.has_vias(from, onto) ||
-      !sites_.map.has_room_for_vias(middle, heading, layer)) {
-    return std::nullopt;
-  }
-  const int via_map = layout.rules.via(sites_.geometry.net(0), from, onto)->map;
-  Step whole{
-      .to = node,
-      .cost = costs_.vias,
-      .overlap = kViaOverlap * claims_beside(space_.maps().sheet(via_map, 0), middle, heading, sites_.vias_aside)};
-  for (int run = 0; run < 2 * sites_.via_run; run += sites_.unit) {
-    if (run == sites_.via_run) whole.to = node_at(middle.x, middle.y, layer);
+std::optional<Step> TrunkView::run_by_vias(Step whole, int heading) const {
+  for (int run = 0; run < sites_.via_run; run += sites_.unit) {
     const std::optional<Step> part = step(whole.to, heading);
     if (!part) return std::nullopt;
     whole = {part->to, kNoMove, whole.cost + part->cost, whole.history + part->history, whole.overlap + part->overlap};
   }
   return whole;
+}
+
+std::optional<Step> TrunkView::via_step(Step approach, int heading, int layer) const {
+  const Layout& layout = space_.layout();
+  const Node middle = approach.to;
+  const int from = layout.lattice.board_layer(middle.layer);
+  const int onto = layout.lattice.board_layer(layer);
+  if (!sites_.geometry.has_vias(from, onto) || !sites_.map.has_room_for_vias(middle, heading, layer))
+    return std::nullopt;
+  const int via_map = layout.rules.via(sites_.geometry.net(0), from, onto)->map;
+  approach.to = node_at(middle.x, middle.y, layer);
+  approach.cost += costs_.vias;
+  approach.overlap += kViaOverlap * claims_beside(space_.maps().sheet(via_map, 0), middle, heading, sites_.vias_aside);
+  return run_by_vias(approach, heading);
 }
 
 }  // namespace gridroute::pcb

@@ -80,8 +80,9 @@ class TrunkView {
     }
     // Vias at every other step are choice enough.
     if (node.layer >= kMostViaLayers || (kEast[heading] != 0 ? node.x : node.y) / sites_.unit % 2 != 0) return;
-    for (int layer = 0; layer < std::min(extent_.layers, kMostViaLayers); ++layer) {
-      if (layer != node.layer) offer(via_step(node, heading, layer), 0, kVia + node.layer);
+    const std::optional<Step> approach = run_by_vias({.to = node}, heading);
+    for (int layer = 0; approach && layer < std::min(extent_.layers, kMostViaLayers); ++layer) {
+      if (layer != node.layer) offer(via_step(*approach, heading, layer), 0, kVia + node.layer);
     }
   }
 
@@ -113,11 +114,13 @@ class TrunkView {
   }
   /// Between nodes of the lattice, and without their moves. Nothing if fixed things are in the way.
   [[nodiscard]] std::optional<Step> step(Node node, int heading) const;
-  [[nodiscard]] std::optional<Step> via_step(Node node, int heading, int layer) const;
+  /// A step carried on by the straight run that lies on either side of a pair of vias.
+  [[nodiscard]] std::optional<Step> run_by_vias(Step whole, int heading) const;
+  [[nodiscard]] std::optional<Step> via_step(Step approach, int heading, int layer) const;
   /// How many of the two sites so many nodes to either side other nets claim.
   [[nodiscard]] unsigned claims_beside(int sheet, Node node, int heading, const TrunkSites::Aside& aside) const;
   [[nodiscard]] Cost history_at(Node node) const {
-    return site_at(sheet_ + node.layer, node).history * costs_.steps.history;
+    return (site_at(sheet_ + node.layer, node).history + space_.maps().crowding(node)) * costs_.steps.history;
   }
   [[nodiscard]] const Site& site_at(int sheet, Node node) const {
     return space_.maps().stack(node.x, node.y)[sheet * SiteMaps::kSheet];
