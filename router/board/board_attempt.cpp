@@ -323,6 +323,7 @@ bool BoardAttempt::refine() {
   is_overfull_ = router().possible_connections() > kFewOpens;
   if (halvings_ > 0 && is_overfull_) refinements_ = 0;
   halve_pitch();
+  uncoupling_helps_ = uncoupling_helps_ || (refinements_ == 0 && !is_overfull_);  // Single tracks may fit now.
   return true;
 }
 
