@@ -317,7 +317,8 @@ bool BoardAttempt::refine() {
     if (routes_all_ && halvings_ == 0) router().settle();  // On a finer lattice it takes longer than repair.
     return true;
   }
-  if (!is_first && yield()) return true;
+  // On one layer, only a coarse lattice lets negotiation find the long ways round that single tracks need.
+  if ((!is_first || (stage_->space.extent().layers == 1 && !coupled_trunks().empty())) && yield()) return true;
   if (refinements_ == 0) return false;
   // A finer lattice is slow, and no cure for many.
   is_overfull_ = router().possible_connections() > kFewOpens;

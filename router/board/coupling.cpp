@@ -79,7 +79,11 @@ void BoardAttempt::uncouple_for_room() {
     const auto more = std::span(trunks).subspan(done, std::min(std::max<std::size_t>(done, 2), trunks.size() - done));
     done += more.size();
     uncouple({more.begin(), more.end()});
-    router().settle();
+    if (done < trunks.size()) {
+      router().settle();
+    } else {
+      router().negotiate(Reserve::none);
+    }
     router().repair(Reserve::cheap);
   }
 }

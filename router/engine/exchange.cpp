@@ -13,8 +13,10 @@ struct Round {
   double share_of_patience;
   Merit least;
   double boldness;
+  bool settles = false;  ///< where a chain would not do
 };
-constexpr std::array kRounds{Round{5, 0.1, Merit::good, 8}, Round{12, 0.25, Merit::fair, 1}};
+constexpr std::array kRounds{Round{5, 0.1, Merit::good, 8}, Round{4, 1, Merit::good, 4, true}, Round{12, 0.25, Merit::fair, 1}, Round{3, 1, Merit::fair, 1, true}};
+constexpr double kSettlingPatience = 1.5;
 constexpr int kDaringChains = 3;
 
 /// Takes out the longest branch of the link, and sees to it that the two parts are left apart. Returns false if they
@@ -41,7 +43,13 @@ bool try_once(Job& job, const Exchange& exchange, const Round& round) {
   };
   Ejector ejector(job, Purpose::negotiate);
   const std::vector<NetId> losers = ejector.force(exchange.net, round.boldness);
-  return will_do() && ejector.follow_chain(losers, wanted, kDaringChains) && wiring.open() < open && will_do();
+  if (!will_do()) return false;
+  if (round.settles) {
+    settle(job, losers, kSettlingPatience);
+  } else if (!ejector.follow_chain(losers, wanted, kDaringChains)) {
+    return false;
+  }
+  return wiring.open() < open && will_do() && !trial_has_conflicts(wiring);
 }
 
 }  // namespace

@@ -38,8 +38,12 @@ constexpr double kWorkPerDoubling = 1e6;
 constexpr double kJammedShare = 0.08;
 constexpr int kPassesToSettle = 8;
 constexpr double kCrowdedShare = 0.36;
-constexpr double kDraggingPatience = 15;
-constexpr double kDraggingShare = 0.03;
+/// It drags on after so many times its patience, and in proportion longer with more than so many connections.
+constexpr double kDraggingPatience = 10;
+constexpr double kLargeDesign = 1000;
+/// Crowds are thinned out after a pass that leaves this share of the nets in conflict. On a large design that is slow.
+constexpr double kStuck = 0.7;
+constexpr double kStuckOnLargeDesign = 0.9;
 /// With less overlap than this, conflicts lie at single pins, where more room elsewhere would not help.
 constexpr double kScatteredShare = 0.012;
 /// A pass that leaves no more than this share of the nets in conflict is no sign of a jam.
@@ -75,7 +79,8 @@ class Negotiation {
       return reserve != Reserve::none && count > std::max(kFewOpens, share * open);
     };
     bool jammed = false;
-    route_open_connections();
+    const Order order = job_.options().order;
+    route_open_connections(nets_to_route(job_, order == Order::file ? Order::shortest : order));
     const std::uint64_t first_work = work();
     const std::size_t most = std::max<std::size_t>(suspects_.size() / 2, kFewNets);
     while (!suspects_.empty() && !stop_.raised()) {
@@ -111,11 +116,11 @@ class Negotiation {
   }
 
   /// A short negotiation in which rigid paths stay where they are.
-  void settle() {
+  void settle(std::vector<NetId> nets, double share_of_patience) {
     keeps_rigid_ = congested_ = true;
     present_factor_ *= kCongestedStart;
-    route_open_connections();
-    while (!suspects_.empty() && !stop_.raised() && static_cast<double>(work()) < kSettlingPatience * job_.patience()) {
+    route_open_connections(std::move(nets));
+    while (!suspects_.empty() && !stop_.raised() && static_cast<double>(work()) < share_of_patience * job_.patience()) {
       ++pass_;
       if (stalled()) break;
       raise_present_factor();
@@ -153,10 +158,10 @@ class Negotiation {
     const bool is_settled = tuning_.passes_at_top_price == 0 ||
                             (passes_at_top_ >= tuning_.passes_at_top_price && overfull(kScatteredShare));
     // Where passes take long, there is no waiting for the top price.
-    const bool drags_on = static_cast<double>(work()) > kDraggingPatience * job_.patience() &&
-                          overfull(kDraggingShare) && 3 * present_factor_ > ceiling_ &&
-                          2 * suspects_.size() > wiring_.nets().size();
-    return pass_ >= kPassesToSettle && (is_settled || drags_on || overfull(kCrowdedShare));
+    const double size = std::max(1.0, wiring_.connections() / kLargeDesign);
+    const bool drags_on = tuning_.prices_crowds && static_cast<double>(work()) > kDraggingPatience * size * job_.patience() &&
+                          3 * suspects_.size() > wiring_.nets().size();
+    return drags_on || (pass_ >= kPassesToSettle && (is_settled || overfull(kCrowdedShare)));
   }
 
   [[nodiscard]] bool is_tired() const { return static_cast<double>(work()) > kRoamingWork * job_.effort(); }
@@ -164,7 +169,7 @@ class Negotiation {
     return tuning_.is_rough_enough && (pass_ == 1 || overfull(kRoughShare)) &&
            present_factor_ < kRoughPrice * tuning_.max_present_factor;
   }
-  [[nodiscard]] bool is_crowded() const { return tuning_.prices_crowds && congested_; }
+  [[nodiscard]] bool is_crowded() const { return tuning_.prices_crowds && congested_ && is_stuck_; }
   [[nodiscard]] bool stays(NetId net) const { return keeps_rigid_ && is_rigid(wiring_.tree(net)); }
   [[nodiscard]] bool roams() const { return tuning_.roams && !congested_; }
 
@@ -185,9 +190,8 @@ class Negotiation {
     if (roams() && nets.size() > kFewNets) job_.group_by_work(nets);
   }
 
-  void route_open_connections() {
-    const Order order = job_.options().order;
-    suspects_ = nets_to_route(job_, order == Order::file ? Order::shortest : order);
+  void route_open_connections(std::vector<NetId> nets) {
+    suspects_ = std::move(nets);
     job_.report("negotiate", 1, wiring_.open());
     const Method how = method();
     job_.reroute(suspects_, [&](NetId net, Joiner& joiner) -> std::optional<Tree> {
@@ -335,6 +339,8 @@ class Negotiation {
     last_work_ = job_.work();
     const double paced = std::min(std::max(1 + haste, tuning_.gentle_growth), tuning_.present_growth);
     present_factor_ = std::min(present_factor_ * paced, ceiling_);
+    const double stuck_share = wiring_.connections() > kLargeDesign ? kStuckOnLargeDesign : kStuck;
+    is_stuck_ = suspects_before_ > 0 && static_cast<double>(suspects_.size()) > stuck_share * static_cast<double>(suspects_before_);
     const bool is_clearing = kClearing * std::exchange(suspects_before_, suspects_.size()) > suspects_.size();
     passes_at_top_ += static_cast<int>(present_factor_ >= ceiling_ && !is_clearing);
   }
@@ -376,6 +382,7 @@ class Negotiation {
   std::uint64_t last_work_ = start_;
   bool congested_ = false;
   bool keeps_rigid_ = false;
+  bool is_stuck_ = false;  // in the last pass
   int pass_ = 1;
   int passes_at_top_ = 0;  // that have not cleared much
   std::size_t suspects_before_ = 0;
@@ -396,12 +403,16 @@ bool negotiate(Job& job, Reserve reserve) {
   return true;
 }
 
+void settle(Job& job, std::vector<NetId> nets, double share_of_patience) {
+  job.wiring().space().clear_history();
+  Negotiation(job).settle(std::move(nets), share_of_patience);
+}
+
 void settle(Job& job) {
   Wiring& wiring = job.wiring();
   const int open = wiring.open();
-  wiring.space().clear_history();
   wiring.begin_trial();
-  Negotiation(job).settle();
+  settle(job, nets_to_route(job, Order::shortest), kSettlingPatience);
   wiring.open() <= open ? wiring.keep_trial() : wiring.roll_back();
 }
 

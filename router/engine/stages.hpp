@@ -33,6 +33,8 @@ int reclaim(Job& job, std::span<const NetId> nets);
 
 /// Negotiates the open connections into the wiring that is there, but round rigid paths, unless that leaves more open.
 void settle(Job& job);
+/// The same for some nets, whatever comes of it. No conflict is left.
+void settle(Job& job, std::vector<NetId> nets, double share_of_patience);
 
 /// Makes the exchange, pushing other nets aside, unless that opens a connection. Returns whether it did.
 bool exchange(Job& job, const Exchange& exchange);
