@@ -105,6 +105,7 @@ std::string describe(const Remedy& remedy, const Verdict& verdict) {
       case Remedy::Kind::via: return fmt::format("smaller vias ({:.3g} mm for the default class)", remedy.size);
       case Remedy::Kind::layer: return fmt::format("tracks on {}", remedy.layer);
       case Remedy::Kind::more_layers: return "two more layers";
+      case Remedy::Kind::all_together: return "two more layers, with clearances and vias at half their size,";
       case Remedy::Kind::reroute: return "ripping up the existing wiring (`reroute`)";
       case Remedy::Kind::blind_vias: return "blind vias (`blind_vias`)";
       case Remedy::Kind::vias_in_pads: return "vias in pads (`vias_in_pads`)";

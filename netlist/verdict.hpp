@@ -64,6 +64,7 @@ struct Remedy {
     blind_vias,
     vias_in_pads,
     jumpers,
+    all_together,  ///< two more layers, and all clearances and vias at half their size
   };
 
   Kind kind = Kind::clearance;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "netlist/input_error.hpp"
 #include "router/board/option_rules.hpp"
@@ -12,7 +13,7 @@ namespace {
 /// Of the present size. The second is tried if the first does not make all connections.
 constexpr std::array kFinerShares{0.75, 0.5};
 /// The trials end once they have taken this share of the routing's own work, or the second amount if that is more.
-constexpr double kShareOfWork = 0.3;
+constexpr double kShareOfWork = 0.15;
 constexpr double kLeastWork = 4e6;
 /// With more open than this, trials are slow, and the first that makes all connections is the last.
 constexpr int kManyOpen = 4;
@@ -120,6 +121,8 @@ class Adviser {
     try_rerouting();
     try_finer(Remedy::Kind::clearance, scale_clearances);
     if (std::popcount(usable_layers()) > 1) try_vias();
+    if (wanted_ > kManyOpen && !is_walled_in_ && std::ranges::count(remedies_, wanted_, &Remedy::gain) == 0)
+      try_all_together();
     std::ranges::stable_sort(remedies_, std::greater{}, &Remedy::gain);
     return remedies_;
   }
@@ -127,6 +130,22 @@ class Adviser {
  private:
   [[nodiscard]] LayerMask usable_layers() const {
     return selected_layers(start_, options_) & start_.track_layers(kNoNet);
+  }
+
+  [[nodiscard]] bool may_add_layers() const {
+    return start_.layers.size() >= 2 && start_.layers.size() + 2 <= kMaxBoardLayers;
+  }
+
+  /// For tracks on the usable layers of a changed board, and on `more`.
+  [[nodiscard]] RouteOptions with_layers(const Board& board, LayerMask more) const {
+    RouteOptions options = options_;
+    options.board.layer_costs.clear();
+    options.layers.clear();
+    const LayerMask layers = usable_layers() | more;
+    for (int layer = 0; layer < std::ssize(board.layers); ++layer) {
+      if (has_layer(layers, layer)) options.layers.push_back(board.layers[layer].name);
+    }
+    return options;
   }
 
   /// Returns whether all is made.
@@ -173,26 +192,30 @@ class Adviser {
     const LayerMask usable = usable_layers();
     if (std::popcount(usable) == 1 && start_.layers.size() > 1)
       try_option(Remedy::Kind::jumpers, &BoardOptions::jumpers);
-    RouteOptions options = options_;
-    options.board.layer_costs.clear();
-    const auto allow = [&](const Board& board, LayerMask more) {
-      options.layers.clear();
-      for (int layer = 0; layer < std::ssize(board.layers); ++layer) {
-        if (has_layer(usable | more, layer)) options.layers.push_back(board.layers[layer].name);
-      }
-    };
     for (int layer = 0; layer < std::ssize(start_.layers); ++layer) {
       if (has_layer(usable, layer)) continue;
       Board board = start_;
       board.layers[layer].power = board.layers[layer].off = false;
-      allow(board, layer_bit(layer));
+      const RouteOptions options = with_layers(board, layer_bit(layer));
       if (attempt({.kind = Remedy::Kind::layer, .layer = board.layers[layer].name}, board, options)) return;
     }
-    if (start_.layers.size() < 2 || start_.layers.size() + 2 > kMaxBoardLayers) return;
+    if (!may_add_layers()) return;
     Board board = start_;
     add_two_layers(board);
-    allow(board, board.all_layers() & ~start_.all_layers());
-    attempt({Remedy::Kind::more_layers}, std::move(board), options);
+    attempt({Remedy::Kind::more_layers}, board, with_layers(board, ~start_.all_layers()));
+  }
+
+  /// With so much room it is quick, so it is tried however long the others took.
+  void try_all_together() {
+    if (!may_add_layers()) return;
+    Board board = start_;
+    add_two_layers(board);
+    scale_clearances(board, kFinerShares.back());
+    scale_vias(board, kFinerShares.back());
+    RouteOptions options = with_layers(board, ~start_.all_layers());
+    options.effort = Effort::normal;
+    end_ = std::numeric_limits<double>::infinity();
+    attempt({Remedy::Kind::all_together}, std::move(board), options);
   }
 
   /// The input's wiring is a fixed thing to the engine, so it shows as walls.

@@ -15,7 +15,8 @@ struct Round {
   double boldness;
   bool settles = false;  ///< where a chain would not do
 };
-constexpr std::array kRounds{Round{5, 0.1, Merit::good, 8}, Round{4, 1, Merit::good, 4, true}, Round{12, 0.25, Merit::fair, 1}, Round{3, 1, Merit::fair, 1, true}};
+constexpr std::array kRounds{Round{5, 0.1, Merit::good, 8}, Round{4, 1, Merit::good, 4, true},
+                             Round{12, 0.25, Merit::fair, 1}, Round{3, 1, Merit::fair, 1, true}};
 constexpr double kSettlingPatience = 1.5;
 constexpr int kDaringChains = 3;
 

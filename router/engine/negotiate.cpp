@@ -159,7 +159,8 @@ class Negotiation {
                             (passes_at_top_ >= tuning_.passes_at_top_price && overfull(kScatteredShare));
     // Where passes take long, there is no waiting for the top price.
     const double size = std::max(1.0, wiring_.connections() / kLargeDesign);
-    const bool drags_on = tuning_.prices_crowds && static_cast<double>(work()) > kDraggingPatience * size * job_.patience() &&
+    const bool drags_on = tuning_.prices_crowds &&
+                          static_cast<double>(work()) > kDraggingPatience * size * job_.patience() &&
                           3 * suspects_.size() > wiring_.nets().size();
     return drags_on || (pass_ >= kPassesToSettle && (is_settled || overfull(kCrowdedShare)));
   }
@@ -340,7 +341,8 @@ class Negotiation {
     const double paced = std::min(std::max(1 + haste, tuning_.gentle_growth), tuning_.present_growth);
     present_factor_ = std::min(present_factor_ * paced, ceiling_);
     const double stuck_share = wiring_.connections() > kLargeDesign ? kStuckOnLargeDesign : kStuck;
-    is_stuck_ = suspects_before_ > 0 && static_cast<double>(suspects_.size()) > stuck_share * static_cast<double>(suspects_before_);
+    is_stuck_ = suspects_before_ > 0 &&
+                static_cast<double>(suspects_.size()) > stuck_share * static_cast<double>(suspects_before_);
     const bool is_clearing = kClearing * std::exchange(suspects_before_, suspects_.size()) > suspects_.size();
     passes_at_top_ += static_cast<int>(present_factor_ >= ceiling_ && !is_clearing);
   }
