@@ -18,6 +18,8 @@ constexpr std::size_t kLargeGrid = 100;
 constexpr int kFewOpens = 8;
 /// So many open trunks get their chance on a finer lattice before they are uncoupled.
 constexpr std::size_t kFewTrunks = 3;
+/// A plane that is given up for a few connections costs so many times its usual price, lest the others spread onto it.
+constexpr double kLastResortPrice = 4;
 constexpr int kMostEasings = 4;
 constexpr int kEasingsBeforeHalving = 2;
 constexpr Coord kNodesPerPitch = 2;  // and one more on every second restart, unless there is only one layer
@@ -286,7 +288,9 @@ bool BoardAttempt::ease_nets_in_trouble(Easings easings) {
 bool BoardAttempt::yield() {
   if (has_plane_left()) {
     on_trial_ = {snapshot(), &planes_help_};
-    give_up_plane(on_trial_->before);
+    Snapshot next = on_trial_->before;
+    next.layout.layer_prices[shared_.layer_plan.planes[next.planes_given_up]] *= kLastResortPrice;
+    give_up_plane(std::move(next));
     return true;
   }
   if (uncoupling_helps_ && router().possible_connections() > 0 && !coupled_trunks().empty()) {
