@@ -157,8 +157,8 @@ class Negotiation {
   [[nodiscard]] bool may_be_jammed() const {
     const bool is_settled = tuning_.passes_at_top_price == 0 ||
                             (passes_at_top_ >= tuning_.passes_at_top_price && overfull(kScatteredShare));
-    // Where passes take long, there is no waiting for the top price.
-    const double size = std::max(1.0, wiring_.connections() / kLargeDesign);
+    // Where passes take long, there is no waiting for the top price. Haste is no reason to give up planes.
+    const double size = std::max(1.0, wiring_.connections() / kLargeDesign) / std::min(job_.effort(), 1.0);
     const bool drags_on = tuning_.prices_crowds &&
                           static_cast<double>(work()) > kDraggingPatience * size * job_.patience() &&
                           3 * suspects_.size() > wiring_.nets().size();
