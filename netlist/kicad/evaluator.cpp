@@ -165,7 +165,7 @@ std::vector<std::string> artwork_layers() {
 
 bool is_about_net(const Expression& reference) {
   return is_any(reference.name, {"net", "netname", "net_name", "netclass", "net_class", "hasnetclass",
-                                 "hasexactnetclass", "indiffpair"});
+                                 "hasexactnetclass", "indiffpair", "fromto"});
 }
 
 void Evaluator::spend(std::size_t work) const {
@@ -340,6 +340,20 @@ Truth Evaluator::net_call(const std::string& name, const std::string& argument, 
                   (base.ends_with('_') && fits_wildcards(base.substr(0, base.size() - 1), argument, false)));
 }
 
+/// Only a net with both ends has a way between them. Which of its items lie on that way is not worked out.
+Truth Evaluator::lies_between(const std::vector<Expression>& ends, NetId net) const {
+  if (net == kNoNet) return Truth::no;
+  spend(board_.nets[net].pads.size());
+  const auto may_be_on_net = [&](const Expression& end) {
+    return end.op != Expression::Op::text || std::ranges::any_of(board_.nets[net].pads, [&](int index) {
+             const Pad& pad = board_.pads[index];
+             return fits_wildcards(pad.name, end.name, true) ||
+                    (pad.part >= 0 && fits_wildcards(board_.parts[pad.part].name, end.name, true));
+           });
+  };
+  return std::ranges::all_of(ends, may_be_on_net) ? Truth::maybe : Truth::no;
+}
+
 bool Evaluator::is_part(int part, const std::string& pattern) const {
   const Part& found = board_.parts[part];
   return fits_wildcards(found.name, pattern, false) ||
@@ -355,6 +369,7 @@ Truth Evaluator::call(const Expression& function, const Subject& item) const {
   // New wiring belongs to nothing.
   if (item.is_new() && (name.starts_with("memberof") || name == "hascomponentclass")) return Truth::no;
   if (const AreaTest* const test = area_test(function)) return lies_in(*test, item);
+  if (name == "fromto") return item.net ? lies_between(function.operands, *item.net) : Truth::maybe;
   if (function.operands.size() != 1 || function.operands[0].op != Expression::Op::text) return Truth::maybe;
   const std::string& argument = function.operands[0].name;
   if (is_about_net(function)) return item.net ? net_call(name, with_slashes(argument), *item.net) : Truth::maybe;

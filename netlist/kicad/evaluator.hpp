@@ -102,6 +102,7 @@ class Evaluator {
   [[nodiscard]] static Value pad_property(const std::string& name, const Subject& pad);
   [[nodiscard]] Truth call(const Expression& function, const Subject& item) const;
   [[nodiscard]] Truth net_call(const std::string& name, const std::string& argument, NetId net) const;
+  [[nodiscard]] Truth lies_between(const std::vector<Expression>& ends, NetId net) const;
   [[nodiscard]] Truth lies_in(const AreaTest& test, const Subject& item) const;
   [[nodiscard]] bool is_part(int part, const std::string& pattern) const;
 

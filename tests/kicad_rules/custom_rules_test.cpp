@@ -76,6 +76,16 @@ TEST(CustomRules, WhatCannotBeDecidedTakesTheStricterOutcomeAndIsNamed) {
   EXPECT_THAT(read({.rules = rule(kWide, "A.intersectsArea('MIDDLE') && A.Type == 'Via'")}).notes, IsEmpty());
 }
 
+TEST(CustomRules, ARuleBetweenTwoPadsBearsOnlyOnNetsThatHaveBoth) {
+  EXPECT_TRUE(holds("A.fromTo('u1-1', 'J1')", kHv, kS1));
+  EXPECT_FALSE(holds("A.fromTo('u1-1', 'J1')", kGnd, kS1));
+  EXPECT_TRUE(holds("A.fromTo('U?-*', 'J1-2')", kGnd, kS1));
+  EXPECT_FALSE(holds("A.fromTo('U1-1', 'J1-2')", kHv, kS1));
+  const Board board = read({.rules = rule("length (max 30mm)", "A.fromTo('U1-1', 'J1-1')")});
+  ASSERT_EQ(board.rules.unchecked.size(), 1U);
+  EXPECT_THAT(board.rules.unchecked[0].nets, ElementsAre(kHv));
+}
+
 TEST(CustomRules, AnAreasRuleHoldsForAllOfATrackThatTouchesIt) {
   const auto with_track_from = [](double x, const char* function) {
     return faults_of({.rules = rule(kWide, fmt::format("A.{}('MIDDLE')", function)),
