@@ -21,15 +21,15 @@ Path on_finer_lattice(const Path& coarse) {
 
 Tree on_joined_islands(Tree tree, const NetIslands& apart, const NetIslands& joined) {
   for (Branch& branch : tree.branches) {
-    for (Joint* joint : {&branch.from, &branch.to}) {
+    for (gridroute::Joint* joint : {&branch.from, &branch.to}) {
       if (*joint >= std::ssize(apart)) {
-        *joint -= static_cast<Joint>(apart.size() - joined.size());
+        *joint -= static_cast<gridroute::Joint>(apart.size() - joined.size());
         continue;
       }
       const auto holds_it = [&](const Island& island) {
         return std::ranges::count(island.items, apart[*joint].items[0]) > 0;
       };
-      *joint = static_cast<Joint>(std::ranges::find_if(joined, holds_it) - joined.begin());
+      *joint = static_cast<gridroute::Joint>(std::ranges::find_if(joined, holds_it) - joined.begin());
     }
   }
   return tree;
@@ -40,12 +40,12 @@ Tree on_present_islands(const Tree& tree, int terminals, const BoardSpace& space
   const auto is_same = [&](Stub one, Stub other) {
     return one == other || (one != kNoStub && other != kNoStub && stubs[one] == stubs[other]);
   };
-  std::map<Node, std::vector<std::pair<Stub, Joint>>> ways_in;
+  std::map<Node, std::vector<std::pair<Stub, gridroute::Joint>>> ways_in;
   for (const Branch& branch : tree.branches) {
     for (const Node end : {branch.path->nodes.front(), branch.path->nodes.back()}) ways_in.try_emplace(end);
   }
   Draft draft({}, space.terminal_count(net));
-  for (Joint terminal = 0; terminal < draft.terminals(); ++terminal) {
+  for (gridroute::Joint terminal = 0; terminal < draft.terminals(); ++terminal) {
     for (const Access& access : space.accesses(net, terminal)) {
       if (const auto end = ways_in.find(access.node); end != ways_in.end())
         end->second.emplace_back(access.stub, terminal);
@@ -58,8 +58,8 @@ Tree on_present_islands(const Tree& tree, int terminals, const BoardSpace& space
   };
   for (const Branch& branch : tree.branches) {
     const Path& path = *branch.path;
-    const Joint from = terminal_at(path.nodes.front(), path.first_stub);
-    const Joint to = terminal_at(path.nodes.back(), path.last_stub);
+    const gridroute::Joint from = terminal_at(path.nodes.front(), path.first_stub);
+    const gridroute::Joint to = terminal_at(path.nodes.back(), path.last_stub);
     if (std::max(branch.from, branch.to) < terminals && std::min(from, to) >= 0 &&
         draft.island(from) != draft.island(to))
       draft.attach(path, {from}, {to}, branch.age);

@@ -17,7 +17,7 @@ struct Round {
 };
 constexpr std::array kRounds{Round{5, 0.1, Merit::good, 8}, Round{4, 1, Merit::good, 4, true},
                              Round{12, 0.25, Merit::fair, 1}, Round{3, 1, Merit::fair, 1, true}};
-constexpr double kSettlingPatience = 1.5;
+constexpr double kPatienceForLosers = 1.5;
 constexpr int kDaringChains = 3;
 
 /// Takes out the longest branch of the link, and sees to it that the two parts are left apart. Returns false if they
@@ -46,7 +46,7 @@ bool try_once(Job& job, const Exchange& exchange, const Round& round) {
   const std::vector<NetId> losers = ejector.force(exchange.net, round.boldness);
   if (!will_do()) return false;
   if (round.settles) {
-    settle(job, losers, kSettlingPatience);
+    settle(job, losers, kPatienceForLosers);
   } else if (!ejector.follow_chain(losers, wanted, kDaringChains)) {
     return false;
   }

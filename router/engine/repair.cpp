@@ -20,7 +20,7 @@ constexpr double kMostPatience = 4;
 /// Progress is a gain of one connection, and one more for each so many that are open.
 constexpr int kOpensPerGain = 50;
 /// With this share of the connections open, and more than a few, there is no finishing. Only quick gains count then.
-constexpr double kHopelessShare = 0.3;
+constexpr double kHopelesslyOpenShare = 0.3;
 constexpr double kFewestHopeless = 40;
 constexpr int kHopelessOpensPerGain = 10;
 /// Of its patience, what it spends then, or where a cheap reserve follows.
@@ -77,7 +77,7 @@ class Repair {
 
  private:
   [[nodiscard]] bool is_hopeless() const {
-    return wiring_.wanted() > std::max(kFewestHopeless, kHopelessShare * wiring_.connections());
+    return wiring_.wanted() > std::max(kFewestHopeless, kHopelesslyOpenShare * wiring_.connections());
   }
 
   /// The more is open, the longer it takes for each to have its chance.
