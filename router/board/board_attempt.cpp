@@ -301,11 +301,15 @@ bool BoardAttempt::yield() {
   return ease_nets_in_trouble(kViaInPad) || ease_nets_in_trouble(kBlindVia);
 }
 
-bool BoardAttempt::refine() {
+void BoardAttempt::take_back_sacrifice() {
   if (std::optional<Sacrifice> fruitless = std::exchange(on_trial_, {})) {
     *fruitless->helps = false;
     move_to(std::move(fruitless->before));
   }
+}
+
+bool BoardAttempt::refine() {
+  take_back_sacrifice();
   auto strays = std::ssize(open_trunks());
   for (NetId net = 0; net < std::ssize(board_.nets); ++net) strays += count_strays(net);
   if (strays == 0) return false;
@@ -357,6 +361,7 @@ void BoardAttempt::halve_pitch() {
 
 void BoardAttempt::end_refining() {
   is_overfull_ = false;
+  take_back_sacrifice();
   std::optional<Snapshot> last = std::exchange(unrefined_, {});
   if (shared_.run.must_stop()) return;  // The paths are legal as they are.
   if (!last && stage_->space.layout().rules.preferences() == Preferences::waived) {
@@ -365,6 +370,9 @@ void BoardAttempt::end_refining() {
   }
   if (last) move_to(std::move(*last));
   recouple();
+  std::vector<NetId> paired;
+  for (const auto& [net, apart] : islands_apart_) paired.push_back(net);
+  router().favour(paired);
 }
 
 Verdict BoardAttempt::lay_and_check() {

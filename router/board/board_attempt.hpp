@@ -110,6 +110,7 @@ class BoardAttempt final : public flow::Attempt {
   bool ease_nets_in_trouble(Easings easings);
   [[nodiscard]] bool is_coarse() const;
   bool yield();
+  void take_back_sacrifice();
   /// Those that the net may have, and has not yet.
   [[nodiscard]] Easings easings_left(NetId net) const;
   [[nodiscard]] Easings easings_for_room(NetId net) const;

@@ -22,6 +22,7 @@ void Router::repair(Reserve reserve) { gridroute::repair(*job_, reserve); }
 void Router::reclaim() { reclaim(job_->wiring().nets()); }
 void Router::reclaim(std::span<const NetId> nets) { run_.avoidable_concessions += gridroute::reclaim(*job_, nets); }
 bool Router::exchange(const Exchange& exchange) { return gridroute::exchange(*job_, exchange); }
+void Router::favour(std::span<const NetId> nets) { gridroute::favour(*job_, nets); }
 void Router::tidy() { gridroute::tidy(*job_); }
 
 const Tree& Router::tree(NetId net) const { return job_->wiring().tree(net); }

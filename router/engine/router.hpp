@@ -30,6 +30,7 @@ class Router {
   /// Returns false if it has abandoned the space, as so much is unsettled that the `reserve` is better than repair.
   bool negotiate(Reserve reserve = Reserve::none);
   void settle();
+  void favour(std::span<const NetId> nets);
   void repair(Reserve reserve = Reserve::none);
   void reclaim();
   void reclaim(std::span<const NetId> nets);

@@ -39,6 +39,9 @@ void settle(Job& job, std::vector<NetId> nets, double share_of_patience);
 /// Makes the exchange, pushing other nets aside, unless that opens a connection. Returns whether it did.
 bool exchange(Job& job, const Exchange& exchange);
 
+/// Gives each branch of these nets its turns at pushing others aside, which in tidying it may never get.
+void favour(Job& job, std::span<const NetId> nets);
+
 /// Looks for other ways to cross the nets, with fewer vias and detours.
 void rework(Job& job);
 

@@ -18,6 +18,7 @@ constexpr double kAllowancePerNode = 500;  // of wire, where that is less
 constexpr double kWorkPerStepSaved = 100;
 constexpr std::uint64_t kWorkPerNet = 4'000'000;  // each exchange copies the tree, which tells on a vast net
 constexpr std::size_t kTurnsPerBranch = 10;       // of pushing, in a pass
+constexpr double kShareForFavour = 0.02;          // of the patience, for each net
 constexpr std::size_t kSlice = 1024;              // nets between two looks at the credit
 
 class Tidying {
@@ -139,6 +140,19 @@ class Tidying {
 void tidy(Job& job) {
   if (job.tuning().roams && job.wiring().wanted() == 0) rework(job);
   Tidying(job).run();
+}
+
+void favour(Job& job, std::span<const NetId> nets) {
+  Wiring& wiring = job.wiring();
+  for (const NetId net : nets) {
+    const double end = static_cast<double>(job.work()) + kShareForFavour * job.patience();
+    const std::size_t turns = kTurnsPerBranch * wiring.tree(net).branches.size();
+    for (std::size_t turn = 0; turn < turns && static_cast<double>(job.work()) < end && !job.must_stop(); ++turn) {
+      wiring.begin_trial();
+      const bool has_gained = push_through(job, net, turn % wiring.tree(net).branches.size()).value_or(0) > 0;
+      has_gained && !trial_has_conflicts(wiring) ? wiring.keep_trial() : wiring.roll_back();
+    }
+  }
 }
 
 }  // namespace gridroute

@@ -183,6 +183,16 @@ TEST(CoupledPairs, RunTogetherBeyondAPlaceWhereOnlySingleTracksFit) {
   EXPECT_GT(share_side_by_side(result.board, usb), 0.6);
 }
 
+TEST(CoupledPairs, JoinASocketsSecondPadsWithoutVias) {
+  PairBoard board;
+  const DiffPair usb = board.pair("USB");
+  board.pads(usb, 2, 10);
+  for (const double y : {10.0, 11.6}) board.pads(usb, 16, y);
+  const Routed result = routed(board);
+  EXPECT_EQ(result.total().unconnected, 0);
+  EXPECT_EQ(result.total().vias, 0);
+}
+
 TEST(CoupledPairs, LeaveLongPadsAtTheirEnds) {
   PairBoard board;
   const DiffPair usb = board.pair("USB");
