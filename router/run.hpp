@@ -31,6 +31,9 @@ class Run {
   /// Whether any work has been cut short.
   [[nodiscard]] bool was_stopped() const { return was_stopped_ || must_stop(); }
 
+  /// Whether the work so far has taken minutes, so that last resorts that seldom help are no longer worth theirs.
+  [[nodiscard]] bool is_long() const { return options_.effort != Effort::high && expanded > kLongWork; }
+
   /// Calls `work` with only a share of the time that is left, so that some remains for what must follow it.
   template <class Work>
   auto within_share(double share, Work&& work) {
@@ -56,6 +59,8 @@ class Run {
   std::vector<int> priorities;  ///< by net, or empty: in any order of nets, the higher come first
 
  private:
+  static constexpr std::uint64_t kLongWork = 500'000'000;
+
   RouteOptions options_;
   Observer observer_;
   StopSignal stop_;

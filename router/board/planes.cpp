@@ -80,11 +80,11 @@ class PlaneKeeper {
       const bool repair_has_failed = std::reduce(latest.strays.begin(), latest.strays.end()) > strays;
       const bool is_done = !is_any_cut_off(stitched) && (!repair_has_failed || best.open() <= strays);
       if (is_done || !run_.negotiates() || run_.was_stopped()) break;
-      if (!repair_has_failed && fruitless < (strays > kFewStrays ? 1 : kFruitlessRepairs)) {
+      if (!repair_has_failed && fruitless < (strays > kFewStrays || run_.is_long() ? 1 : kFruitlessRepairs)) {
         const std::map<NetId, NetIslands> present = present_islands(latest);
         for (const auto& [net, of_net] : present) wasteful_.insert(net);
         latest = run_.within_share(kShareOfTime, [&] { return attempt.repair_again(present); });
-      } else if (strays <= kFewStrays) {
+      } else if (strays <= kFewStrays && !run_.is_long()) {
         const std::map<NetId, NetIslands> again = distrust(attempt, latest, stitched);
         latest = run_.within_share(kShareOfTime, [&] { return attempt.solve_again(again); });
         strays_ = latest.strays;

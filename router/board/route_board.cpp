@@ -76,6 +76,7 @@ class BoardDriver final : public flow::Driver {
 
   bool prepare_retry(const Verdict& best) override {
     if (rip_up_earlier_routes(best)) return true;
+    if (shared_.run.is_long()) return false;
     if (!std::exchange(tried_fine_routing_, true) && (count_blocked(best) <= kFewBlocked || has_work_left(1))) {
       with_fine_routes_ = with_fine_routes(start(), best_, best, shared_);
       if (with_fine_routes_) return true;

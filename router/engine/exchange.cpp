@@ -57,7 +57,9 @@ bool try_once(Job& job, const Exchange& exchange, const Round& round) {
 
 bool exchange(Job& job, const Exchange& exchange) {
   Wiring& wiring = job.wiring();
+  job.report("couple", 1, wiring.open());
   for (const Round& round : kRounds) {
+    if (round.settles && job.is_long_run()) continue;
     wiring.space().clear_history();
     const double end = static_cast<double>(job.work()) + round.share_of_patience * job.patience();
     for (int tries = 0; tries < round.tries && static_cast<double>(job.work()) < end; ++tries) {

@@ -71,6 +71,7 @@ class Job {
   [[nodiscard]] std::uint64_t expanded() const;
   /// The clock that stages give up by. It counts expansions and the like, so that runs repeat.
   [[nodiscard]] std::uint64_t work() const;
+  [[nodiscard]] bool is_long_run() const { return run_.is_long(); }
 
   [[nodiscard]] Clock clock() const { return {work(), expanded()}; }
   void set_clock(const Clock& clock);

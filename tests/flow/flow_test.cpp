@@ -192,6 +192,17 @@ TEST(Stopping, AShareOfTheTimeEndsEarlyAndLeavesTheRest) {
   EXPECT_TRUE(run.was_stopped());
 }
 
+TEST(Stopping, OnlyMinutesOfWorkMakeARunLongAndNeverAtHighEffort) {
+  const auto is_long = [](Effort effort, std::uint64_t expanded) {
+    gridroute::Run run({.effort = effort});
+    run.expanded = expanded;
+    return run.is_long();
+  };
+  EXPECT_FALSE(is_long(Effort::normal, 400'000'000));
+  EXPECT_TRUE(is_long(Effort::normal, 600'000'000));
+  EXPECT_FALSE(is_long(Effort::high, 600'000'000));
+}
+
 TEST(Progress, CountsConnectionsInEveryPass) {
   GridDesign design = generate({.width = 40, .height = 40, .nets = 8, .pins = 12});
   int most_in_conflict = 0;
